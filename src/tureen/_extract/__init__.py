@@ -1,0 +1,1 @@
+"""Get data out of a tree. Each module is one algorithm over rows."""

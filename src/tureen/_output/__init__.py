@@ -1,0 +1,1 @@
+"""Write a tree as markup or as text."""

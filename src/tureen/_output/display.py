@@ -1,0 +1,1 @@
+"""Bounded displays for IPython and Jupyter."""

@@ -1,0 +1,352 @@
+"""`BeautifulSoup`: takes input, picks a builder, and owns the document."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import IO, Any, ClassVar, Literal
+
+from tureen import _collector, _input
+from tureen._search.strain import strain
+from tureen._support import ASCII_SPACES, warn, warn_renamed
+from tureen._tree import attributes
+from tureen._tree.dialect import Traits
+from tureen._tree.table import DOCUMENT_NAME, Table
+from tureen.builder import TreeBuilder, builder_registry
+from tureen.builder._parse import Parse
+from tureen.element import (
+    DEFAULT_OUTPUT_ENCODING,
+    PYTHON_SPECIFIC_ENCODINGS,
+    NavigableString,
+    Tag,
+)
+from tureen.exceptions import (
+    GuessedAtParserWarning,
+    ParseError,
+    ParserRejectedMarkup,
+    StopParsing,
+    UnusualUsageWarning,
+)
+from tureen.filter import ElementFilter
+from tureen.formatter import FormatterChoice
+
+Markup = str | bytes | bytearray | memoryview | IO[str] | IO[bytes]
+Features = str | Sequence[str] | None
+
+_EVENTS = ("handle_starttag", "handle_endtag", "handle_data", "endData")
+_RENAMED_ARGUMENTS = {"parseOnlyThese": "parse_only", "fromEncoding": "from_encoding"}
+_DROPPED_ARGUMENTS = (
+    "convertEntities",
+    "markupMassage",
+    "smartQuotesTo",
+    "selfClosingTags",
+    "isHTML",
+)
+
+
+class BeautifulSoup(Tag):
+    """A parsed HTML or XML document. It works like a `Tag` that holds the whole of it.
+
+    Args:
+        markup: A str, bytes, or an open file. Bytes are best: their encoding is worked out.
+        features: The parser: "lxml", "xml", "html.parser", "html5lib" or "turbohtml". It may also
+            be features that one must have, such as `["html5", "fast"]`.
+        builder: A `TreeBuilder` or its class, in place of `features`.
+        parse_only: A `SoupStrainer`. Only what it matches is kept.
+        from_encoding: The encoding of the bytes, if you know it.
+        exclude_encodings: Encodings that you know the bytes are not in.
+        element_classes: Your subclasses to use, as in `{Tag: MyTag}`.
+        base_url: The document's address, against which `get_url()` resolves links.
+        on_error: "raise" refuses markup that has a fault, instead of repairing it.
+        **kwargs: Options for the `TreeBuilder`, such as `multi_valued_attributes`.
+
+    Attributes:
+        original_encoding: The encoding that the bytes were read in. None for a str.
+        declared_html_encoding: The encoding that an HTML document claims.
+        contains_replacement_characters: Whether any bad bytes became U+FFFD.
+    """
+
+    ROOT_TAG_NAME: ClassVar[str] = DOCUMENT_NAME
+    DEFAULT_BUILDER_FEATURES: ClassVar[Sequence[str]] = ["html", "fast"]
+    ASCII_SPACES: ClassVar[str] = ASCII_SPACES
+
+    _is_document = True
+    _parse: Any = None
+    _errors: Any = ()
+
+    builder: TreeBuilder
+    markup: Any = None
+    original_encoding: str | None = None
+    declared_html_encoding: str | None = None
+    contains_replacement_characters = False
+
+    def __init__(
+        self,
+        markup: Markup = "",
+        features: Features = None,
+        builder: TreeBuilder | type[TreeBuilder] | None = None,
+        parse_only: ElementFilter | None = None,
+        from_encoding: str | None = None,
+        exclude_encodings: Iterable[str] | None = None,
+        element_classes: Mapping[type, type] | None = None,
+        *,
+        base_url: str | None = None,
+        on_error: Literal["repair", "raise"] = "repair",
+        **kwargs: Any,
+    ) -> None:
+        if kwargs:
+            renamed = _take_old_arguments(kwargs)
+            features = features or kwargs.pop("parser", None)
+            parse_only = parse_only or renamed.get("parse_only")
+            from_encoding = from_encoding or renamed.get("from_encoding")
+        text = _input.read_markup(markup)
+        _check_arguments(text, parse_only, from_encoding, on_error)
+        self.builder = self._choose_builder(features, builder, kwargs, has_markup=bool(text))
+        self.is_xml = self.builder.is_xml
+        self.parse_only = parse_only
+        self.element_classes = dict(element_classes or {})
+        if text is markup:
+            _input.warn_if_locator(text)
+        if not self.is_xml:
+            _input.warn_if_xml(text)
+        _collector.count_parsed(len(text))
+        forms = self.builder.prepare_markup(
+            text, from_encoding, exclude_encodings=exclude_encodings
+        )
+        self._parse_first_accepted(forms, base_url, on_error == "raise")
+
+    def _choose_builder(
+        self, features: Features, builder: Any, options: dict[str, Any], has_markup: bool
+    ) -> TreeBuilder:
+        if builder is None:
+            wanted = (features,) if isinstance(features, str) else tuple(features or ())
+            builder = builder_registry._require(wanted or tuple(self.DEFAULT_BUILDER_FEATURES))
+            is_named = builder.NAME in wanted or any(n in wanted for n in builder.ALTERNATE_NAMES)
+            if has_markup and not is_named and len(wanted) < 2:
+                message = GuessedAtParserWarning.MESSAGE % {"parser": builder.NAME}
+                warn(message, GuessedAtParserWarning)
+        if isinstance(builder, type):
+            builder = builder(**options)
+        elif options:
+            warn(
+                f"{', '.join(options)} had no effect, as `builder` was already made. Pass the "
+                "builder's class instead, or give the options to its constructor.",
+                UnusualUsageWarning,
+            )
+        chosen: TreeBuilder = builder
+        return chosen
+
+    def _parse_first_accepted(
+        self, forms: Iterable[Any], base_url: str | None, raises: bool
+    ) -> None:
+        rejections = []
+        for markup, *encoding in forms:
+            self.original_encoding, self.declared_html_encoding = encoding[:2]
+            self.contains_replacement_characters = bool(encoding[2])
+            try:
+                return self._parse_one(markup, base_url, raises)
+            except ParserRejectedMarkup as rejection:
+                rejections.append(rejection)
+        if len(rejections) == 1:
+            raise rejections[0]
+        reasons = "".join(f"\n  {rejection}" for rejection in rejections)
+        raise ParserRejectedMarkup(f"The parser rejected every form of the markup:{reasons}")
+
+    def _parse_one(self, markup: Any, base_url: str | None, raises: bool) -> None:
+        builder = self.builder
+        parse = self._parse = self._start_parse(base_url, raises)
+        self.markup = markup
+        try:
+            builder.initialize_soup(self)
+            builder.reset()
+            try:
+                builder.feed(markup)
+            except StopParsing:
+                pass
+            table = parse.finish()
+        finally:
+            builder.soup = None
+            del self._parse, self.markup
+            parse.release()
+        self.contains_replacement_characters |= parse.replaced_characters
+        if parse.errors or parse.list_errors:
+            self._errors = parse.list_errors or parse.errors
+        self._become_root(table if self.parse_only is None else strain(table, self.parse_only))
+        if any(cls._has_own_constructor for cls in self.element_classes.values()):  # type: ignore[attr-defined]
+            self._run_constructors()
+
+    def _start_parse(self, base_url: str | None, raises: bool) -> Parse:
+        builder, cls, classes = self.builder, type(self), self.element_classes
+        dialect = builder._dialect(
+            parser_class=cls,
+            element_classes=classes,
+            namespaces={},
+            base_url=None if base_url is None else str(base_url),
+        )
+        traits = Traits(dialect, classes.get(Tag, Tag), builder._NAMESPACE)
+        self._become_root(Table([DOCUMENT_NAME], [attributes.NO_ATTRIBUTES], [1], [traits]))
+        sees_events = cls is not BeautifulSoup and any(
+            getattr(cls, event) is not getattr(BeautifulSoup, event) for event in _EVENTS
+        )
+        return Parse(traits, raises, builder.store_line_numbers, self if sees_events else None)
+
+    def _become_root(self, table: Table) -> None:
+        table.names[0] = self.ROOT_TAG_NAME
+        table.traits[0] = Traits(table.traits[0].dialect, type(self), None, None, True, False)
+        table.bind(self)
+
+    def _run_constructors(self) -> None:
+        """Nodes are made without their constructors. The user's own classes may need theirs."""
+        for node in self.descendants:
+            if isinstance(node, Tag):
+                if node._has_own_constructor:
+                    twin = type(node)(
+                        self, self.builder, node.name, node.namespace, node.prefix, node.attrs
+                    )
+                    node.attrs = twin.attrs
+                    vars(node).update(vars(twin))
+            elif isinstance(node, NavigableString) and node._has_own_constructor:
+                vars(node).update(vars(type(node)(str(node))))
+
+    def get_parse_errors(self) -> list[ParseError]:
+        """Return the faults in the markup, each with `line`, `column` and `message`.
+
+        For XML these are what was repaired. For HTML they are what the parser reports, which for
+        html.parser is nothing.
+        """
+        return list(self._errors() if callable(self._errors) else self._errors)
+
+    def handle_starttag(
+        self,
+        name: str,
+        namespace: str | None,
+        nsprefix: str | None,
+        attrs: Mapping[str, Any] | None,
+        sourceline: int | None = None,
+        sourcepos: int | None = None,
+        namespaces: Mapping[str, str] | None = None,
+    ) -> Tag | None:
+        """For builders: open an element, and return it. Its children are there after the parse."""
+        parse = self._parse
+        parse.handle_starttag(
+            str(name), namespace, nsprefix, dict(attrs or {}), sourceline, sourcepos
+        )
+        for prefix, uri in (namespaces or {}).items():
+            parse.note_prefix(prefix, uri)
+        tag: Tag = parse.newest_tag(self)
+        return tag
+
+    def handle_endtag(self, name: str, nsprefix: str | None = None) -> None:
+        """For builders: close the innermost open element of this name, and any inside it."""
+        self._parse.handle_endtag(name, nsprefix)
+
+    def handle_data(self, data: str) -> None:
+        """For builders: add a piece of text."""
+        self._parse.handle_data(str(data))
+
+    def endData(self, containerClass: type[NavigableString] | None = None) -> None:
+        """For builders: make the text so far one string, of a kind such as `Comment` if given."""
+        if self._parse is not None:
+            self._parse.endData(containerClass)
+
+    def reset(self) -> None:
+        """Empty the document."""
+        self.clear()
+
+    def new_tag(
+        self,
+        name: str,
+        namespace: str | None = None,
+        nsprefix: str | None = None,
+        attrs: Mapping[str, Any] | None = None,
+        sourceline: int | None = None,
+        sourcepos: int | None = None,
+        string: str | None = None,
+        **kwattrs: Any,
+    ) -> Tag:
+        attrs = kwattrs | dict(attrs) if attrs else kwattrs
+        tag: Tag = self.element_classes.get(Tag, Tag)(
+            self, self.builder, name, namespace, nsprefix, attrs,
+            sourceline=sourceline, sourcepos=sourcepos,
+        )  # fmt: skip
+        if string is not None:
+            tag.string = string
+        return tag
+
+    def new_string(self, s: str, subclass: type[NavigableString] | None = None) -> NavigableString:
+        return self.string_container(subclass)(s)
+
+    new_tag.__doc__, new_string.__doc__ = Tag.new_tag.__doc__, Tag.new_string.__doc__
+
+    def string_container(
+        self, base_class: type[NavigableString] | None = None
+    ) -> type[NavigableString]:
+        """Return the class that this document uses for a kind of string."""
+        kind = base_class or NavigableString
+        return self.element_classes.get(kind, kind)
+
+    def decode(
+        self,
+        indent_level: int | None = None,
+        eventual_encoding: str | None = DEFAULT_OUTPUT_ENCODING,
+        formatter: FormatterChoice = "minimal",
+        pretty_print: bool | None = None,
+    ) -> str:
+        """Return the document as markup. XML begins with a declaration. See `Tag.decode`."""
+        if isinstance(indent_level, bool) or pretty_print is not None:
+            warn_renamed("pretty_print", "indent_level=0")
+            indent_level = 0 if indent_level or pretty_print else None
+        markup = super().decode(indent_level, eventual_encoding, formatter)
+        if not self.is_xml:
+            return markup
+        is_named = eventual_encoding and eventual_encoding not in PYTHON_SPECIFIC_ENCODINGS
+        encoding = f' encoding="{eventual_encoding}"' if is_named else ""
+        return f'<?xml version="1.0"{encoding}?>\n{markup}'
+
+    def __getstate__(self) -> dict[str, Any]:
+        # The filter has done its work, and may hold functions that cannot be pickled.
+        errors = [tuple(error) for error in self.get_parse_errors()]
+        return super().__getstate__() | {"parse_only": None, "_errors": errors}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        self._errors = [ParseError(*error) for error in self._errors]
+
+
+class BeautifulStoneSoup(BeautifulSoup):
+    """An old name for `BeautifulSoup(markup, "xml")`."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        warn_renamed("BeautifulStoneSoup", 'BeautifulSoup(markup, "xml")')
+        kwargs["features"] = "xml"
+        super().__init__(*args, **kwargs)
+
+
+def _take_old_arguments(kwargs: dict[str, Any]) -> dict[str, Any]:
+    for name in _DROPPED_ARGUMENTS:
+        if name in kwargs:
+            del kwargs[name]
+            warn(f"{name} belongs to Beautiful Soup 3, and has no effect.", UnusualUsageWarning)
+    renamed = {}
+    for old, new in _RENAMED_ARGUMENTS.items():
+        if old in kwargs:
+            warn_renamed(old, new)
+            renamed[new] = kwargs.pop(old)
+    return renamed
+
+
+def _check_arguments(
+    markup: str | bytes, parse_only: Any, from_encoding: Any, on_error: str
+) -> None:
+    if on_error not in ("repair", "raise"):
+        raise ValueError(f"on_error must be 'repair' or 'raise', not {on_error!r}.")
+    if from_encoding and isinstance(markup, str):
+        warn("from_encoding has no effect on a str, which is already decoded.", UnusualUsageWarning)
+    if parse_only is None:
+        return
+    if not isinstance(parse_only, ElementFilter):
+        raise TypeError(f"parse_only must be a SoupStrainer, not {type(parse_only).__name__}.")
+    if parse_only.excludes_everything:
+        warn(
+            f"Nothing can match parse_only={parse_only}, so the soup will be empty.",
+            UnusualUsageWarning,
+        )

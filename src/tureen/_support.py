@@ -1,0 +1,57 @@
+"""Small tools that every layer uses."""
+
+import sys
+import warnings
+from collections.abc import Callable
+from types import FrameType
+from typing import Any, Generic, TypeVar
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+ASCII_SPACES = " \t\n\r\f"
+
+
+class Memo(dict[K, V]):
+    """A dict that works out a missing value, so that a repeated question is a C-speed lookup."""
+
+    __slots__ = ("_compute",)
+
+    def __init__(self, compute: Callable[[K], V]) -> None:
+        self._compute = compute
+
+    def __missing__(self, key: K) -> V:
+        return self.setdefault(key, self._compute(key))
+
+
+class lazy(Generic[V]):
+    """An attribute computed at first use. Threads that race for it all get the same object."""
+
+    def __init__(self, compute: Callable[[Any], V]) -> None:
+        self._compute = compute
+        self.__doc__ = compute.__doc__
+
+    def __get__(self, instance: object, owner: type | None = None) -> V:
+        if instance is None:
+            return self  # type: ignore[return-value]
+        value: V = vars(instance).setdefault(self._compute.__name__, self._compute(instance))
+        return value
+
+
+def warn(message: str, category: type[Warning]) -> None:
+    """Issue a warning that points at the first line outside tureen."""
+    frame: FrameType | None = sys._getframe()
+    level = 1
+    while frame and frame.f_globals.get("__name__", "").partition(".")[0] == "tureen":
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, category, stacklevel=level)
+
+
+def warn_renamed(old: str, new: str) -> None:
+    warn(f"{old} is an old name. Use {new} instead.", DeprecationWarning)
+
+
+def publish(module: str, *objects: Any) -> None:
+    """Name objects after their public module, so that stored pickles outlive moves of our files."""
+    for public in objects:
+        public.__module__ = module

@@ -1,0 +1,287 @@
+"""The one module that changes a tree's structure.
+
+An edit opens the parent and its ancestors, and then changes a real list of children.
+"""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Self, SupportsIndex
+
+from tureen._tree import clock, walk
+from tureen._tree.attributes import NO_ATTRIBUTES
+from tureen._tree.dialect import TEXT_ONLY_ELEMENTS
+from tureen._tree.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from tureen.element import PageElement, Tag
+
+# The room left between siblings' `_order`, so that an insertion rarely renumbers any.
+_GAP = 1 << 20
+
+# Held to publish what a read has built, so that threads that race all get the same object.
+publishing = threading.Lock()
+
+
+def _rewriting(method: Callable[..., Any]) -> Any:
+    def change(self: Contents, *args: Any, **kwargs: Any) -> Any:
+        children = list(self)
+        result = method(children, *args, **kwargs)
+        assign(self.owner, children)
+        return self if result is children else result
+
+    return change
+
+
+class Contents(list[Any]):
+    """A tag's live list of children. Changing it edits the tree."""
+
+    __slots__ = ("has_repeats", "owner")
+    owner: Tag
+    #: Set once a node has been listed twice, as it is in the middle of a swap.
+    has_repeats: bool
+
+    sort, reverse, clear = _rewriting(list.sort), _rewriting(list.reverse), _rewriting(list.clear)
+    __imul__, _set = _rewriting(list.__imul__), _rewriting(list.__setitem__)
+    _delete = _rewriting(list.__delitem__)
+
+    def __setitem__(self, where: Any, value: Any) -> None:
+        is_child = getattr(value, "_parent", None) is self.owner
+        if isinstance(where, slice) or is_child or hasattr(self, "has_repeats"):
+            if isinstance(where, slice) or self[where] is not value:
+                self._set(where, value)
+        else:
+            replace(self[where], self.owner._as_nodes([value]))
+
+    def __delitem__(self, where: Any) -> None:
+        if isinstance(where, int):
+            self.pop(where)
+        else:
+            self._delete(where)
+
+    def __iadd__(self, values: Iterable[Any]) -> Self:  # type: ignore[misc]
+        self.extend(values)
+        return self
+
+    def append(self, value: Any) -> None:
+        self.extend([value])
+
+    def extend(self, values: Iterable[Any]) -> None:
+        insert(self.owner, len(self), self.owner._as_nodes(values))
+
+    def insert(self, position: SupportsIndex, value: Any) -> None:
+        insert(self.owner, position.__index__(), self.owner._as_nodes([value]))
+
+    def pop(self, position: SupportsIndex = -1) -> Any:
+        child = self[position]
+        extract(child)
+        return child
+
+    def remove(self, value: Any) -> None:
+        is_child = getattr(value, "_parent", None) is self.owner
+        extract(value if is_child else self[self.index(value)])
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
+        return list, (list(self),)
+
+
+def contents(tag: Tag) -> Contents:
+    """A tag's one list of children. Reading it leaves the tag closed."""
+    if tag._contents is None:
+        children = Contents(map(tag._table.node, tag._table.child_rows(tag._row)))
+        children.owner = tag
+        with publishing:
+            if tag._contents is None:
+                order = 0
+                for child in children:
+                    child._parent = tag
+                    child._order = order = order + _GAP
+                tag._contents = children
+    found: Contents = tag._contents
+    return found
+
+
+def set_traits(node: PageElement, **changes: Any) -> None:
+    traits = node._table.traits
+    traits[node._row] = traits[node._row]._replace(**changes)
+    clock.structure = object()
+
+
+def _open(tag: Tag) -> Contents:
+    """Get a tag ready for its children to change, and return them."""
+    clock.structure = object()
+    node: Tag | None = tag
+    while node is not None and not node._open:
+        contents(node)
+        node._open = True
+        if node._name in TEXT_ONLY_ELEMENTS:
+            set_traits(node, edited=True)
+        node = walk.parent(node)
+    children: Contents = tag._contents
+    return children
+
+
+def _splice(tag: Tag, start: int, stop: int, nodes: Sequence[PageElement]) -> None:
+    """Put nodes that have no parent in the place of some of an open tag's children."""
+    children = tag._contents
+    for old in children[start:stop]:
+        old._parent = None
+    list.__setitem__(children, slice(start, stop), nodes)
+    for node in nodes:
+        node._parent = tag
+    if nodes:
+        _number(children, start, start + len(nodes))
+
+
+def _number(children: list[Any], start: int, stop: int) -> None:
+    """Give some children an `_order` between their neighbours', widening the range for room."""
+    while True:
+        count = stop - start
+        if stop == len(children):
+            order, step = children[start - 1]._order if start else 0, _GAP
+        elif start == 0:
+            order, step = children[stop]._order - _GAP * (count + 1), _GAP
+        else:
+            order = children[start - 1]._order
+            step = (children[stop]._order - order) // (count + 1)
+        if step >= count or step == _GAP:
+            break
+        start, stop = max(start - count, 0), min(stop + count, len(children))
+    for child in children[start:stop]:
+        child._order = order = order + step
+
+
+def _detach(node: PageElement) -> tuple[Tag | None, int]:
+    """Take a node from its parent. Return that parent, and where the node was."""
+    above = walk.parent(node)
+    if above is None:
+        return None, 0
+    children = _open(above)
+    position = walk.index(node, children)
+    list.__delitem__(children, position)
+    node._parent = None
+    return above, position
+
+
+def _release(node: PageElement) -> None:
+    """Move a small subtree to a table of its own, so that it does not keep the rest alive."""
+    old = node._table
+    if node._row == 0 or old.sizes[node._row] * 2 > len(old.names):
+        return
+    snapshot = Snapshot(node, within=old)
+    table = snapshot.table
+    for row, moved in list(snapshot.existing_nodes()):
+        del old.nodes[moved._row]
+        moved._table, moved._row = table, row
+        table.nodes[row] = moved
+    snapshot.forget_sources()
+
+
+def _take(tag: Tag, node: PageElement) -> tuple[Tag | None, int]:
+    """Detach a node that is about to become a child of `tag`."""
+    place = _detach(node)
+    if node._table.traits[node._row].dialect is not tag._table.traits[tag._row].dialect:
+        _release(node)
+    return place
+
+
+def _refuse_cycles(tag: Tag, nodes: Iterable[PageElement]) -> None:
+    """`tag` is open, so only an open node with children can be one of its ancestors."""
+    for node in nodes:
+        above: Tag | None = tag
+        while above is not None and above is not node:
+            above = above._parent if node._open and node._contents else None
+        if above is not None:
+            raise ValueError(f"Cannot put <{node.name}> inside itself or its own descendant.")
+
+
+def insert(tag: Tag, position: int, nodes: Sequence[PageElement]) -> None:
+    """Move nodes to just before the child that is now at `position`."""
+    count = len(_open(tag))
+    _refuse_cycles(tag, nodes)
+    position = max(position + count, 0) if position < 0 else min(position, count)
+    for node in nodes:
+        old_parent, old_position = _take(tag, node)
+        if old_parent is tag and old_position < position:
+            position -= 1
+        _splice(tag, position, position, (node,))
+        position += 1
+
+
+def place_of(node: PageElement, action: str) -> tuple[Tag, int]:
+    above = walk.parent(node)
+    if above is None:
+        raise ValueError(f"Cannot {action} an element that has no parent.")
+    return above, walk.index(node, _open(above))
+
+
+def replace(node: PageElement, nodes: Sequence[PageElement]) -> None:
+    above, position = place_of(node, "replace")
+    if len(nodes) == 1 and walk.parent(nodes[0]) is not above:
+        # One for one moves no other child.
+        _refuse_cycles(above, nodes)
+        _take(above, nodes[0])
+        _splice(above, position, position + 1, nodes)
+    else:
+        insert(above, position, nodes)
+        if any(new is node for new in nodes):
+            return
+    extract(node)
+
+
+def extract(node: PageElement) -> None:
+    _detach(node)
+    _release(node)
+
+
+def wrap(node: PageElement, wrapper: Tag) -> None:
+    if wrapper is node:
+        raise ValueError("Cannot wrap an element in itself.")
+    above, position = place_of(node, "wrap")
+    insert(above, position, (wrapper,))
+    _take(wrapper, node)
+    end = len(_open(wrapper))
+    _splice(wrapper, end, end, (node,))
+
+
+def unwrap(tag: Tag) -> None:
+    above, position = place_of(tag, "unwrap")
+    _splice(above, position, position + 1, clear(tag))
+
+
+def clear(tag: Tag) -> list[PageElement]:
+    """Detach all of a tag's children, and return them."""
+    children = _open(tag)[:]
+    _splice(tag, 0, len(children), ())
+    return children
+
+
+def assign(tag: Tag, values: Iterable[Any]) -> None:
+    """Make a tag's children exactly these."""
+    nodes = tag._as_nodes(values)
+    _open(tag)
+    _refuse_cycles(tag, nodes)
+    clear(tag)
+    for node in nodes:
+        _take(tag, node)
+    _splice(tag, 0, 0, nodes)
+    if len(set(map(id, nodes))) < len(nodes):
+        tag._contents.has_repeats = True
+
+
+def decompose(node: PageElement) -> None:
+    """Detach a node, and leave it and each node below it empty and alone."""
+    _detach(node)
+    clock.structure = object()
+    for table, start, stop in list(walk.runs((node,))):
+        for row in filter(table.nodes.__contains__, range(start, stop)):
+            dead = table.nodes[row]
+            dead._parent, dead._decomposed = None, True
+            if table.names[row].__class__ is str:
+                dead._name = table.names[row] = ""
+                dead._contents, dead._open = Contents(), True
+                dead._contents.owner = dead
+        table.values[start:stop] = [
+            NO_ATTRIBUTES if name.__class__ is str else "" for name in table.names[start:stop]
+        ]

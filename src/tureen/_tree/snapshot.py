@@ -1,0 +1,73 @@
+"""Gather a subtree's runs into one table, for the algorithms that need its whole structure."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from tureen._tree import attributes, walk
+from tureen._tree.table import Table
+
+if TYPE_CHECKING:
+    from tureen.element import PageElement
+
+
+class Snapshot:
+    """A node and its descendants as closed rows, edited or not. Row 0 is the node.
+
+    `table` has columns of its own, but shares attribute dicts with the tree.
+    """
+
+    __slots__ = ("_offsets", "_runs", "table")
+
+    def __init__(self, node: PageElement, within: Table | None = None) -> None:
+        open_spans: list[tuple[int, int]] = []
+        if node._open:
+            self._runs = list(walk.runs((node,), open_spans, within))
+        else:
+            self._runs = [(node._table, node._row, node._table.stop(node._row))]
+        source, start, stop = self._runs[0]
+        table = self.table = source.slice(start, stop)
+        self._offsets = [0]
+        for source, start, stop in self._runs[1:]:
+            self._offsets.append(len(table.names))
+            table.extend(source, start, stop)
+        for start, stop in open_spans:
+            table.sizes[start] = stop - start
+
+    def node(self, row: int) -> Any:
+        """The tree's own node for a row of the snapshot."""
+        run = bisect_right(self._offsets, row) - 1
+        source, start, _ = self._runs[run]
+        return source.node(start + row - self._offsets[run])
+
+    def existing_nodes(self) -> Iterator[tuple[int, Any]]:
+        """Each node object that has been made so far, with its row in the snapshot."""
+        for offset, (source, start, stop) in zip(self._offsets, self._runs, strict=True):
+            nodes = source.nodes
+            for row in filter(nodes.__contains__, range(start, stop)):
+                yield offset + row - start, nodes[row]
+
+    def forget_sources(self) -> None:
+        """Let the tables that the rows came from drop them."""
+        for source, start, stop in self._runs:
+            source.values[start:stop] = [attributes.NO_ATTRIBUTES] * (stop - start)
+
+
+def are_equal(one: PageElement, other: PageElement) -> bool:
+    """Whether two subtrees have the same shape, names, attributes and text."""
+    a, b = Snapshot(one).table, Snapshot(other).table
+    if a.sizes != b.sizes:
+        return False
+    for row, (name, twin) in enumerate(zip(a.names, b.names, strict=True)):
+        is_tag = name.__class__ is str
+        if name != twin and (is_tag or twin.__class__ is str):
+            return False
+        if a.values[row] != b.values[row] and not (is_tag and _seen(a, row) == _seen(b, row)):
+            return False
+    return True
+
+
+def _seen(table: Table, row: int) -> dict[str, Any]:
+    return dict(attributes.as_seen(table.names[row], table.values[row], table.traits[row].dialect))

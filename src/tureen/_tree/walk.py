@@ -1,0 +1,215 @@
+"""Read a tree's structure: a node's relatives, and any part of a tree as runs of rows.
+
+A node is its `_table` and `_row`. Its `_parent` is `...` until it is known. An `_open` tag's
+children are the list in `_contents`, sorted by their `_order`. A closed tag's are its rows, and
+its `_contents` is only a cache. The ancestors of an open tag are all open.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
+
+from tureen._tree import clock
+from tureen._tree.table import Table
+
+if TYPE_CHECKING:
+    from tureen.element import PageElement, Tag
+
+Run = tuple[Table, int, int]
+
+_order_of = attrgetter("_order")
+
+
+def parent(node: PageElement) -> Tag | None:
+    found = node._parent
+    if found is ...:
+        up = node._table.ups[node._row]
+        found = node._parent = node._table.node(node._row - up) if up else None
+    return found  # type: ignore[no-any-return]
+
+
+def root(node: PageElement) -> PageElement:
+    while (above := parent(node)) is not None:
+        node = above
+    return node
+
+
+def index(node: PageElement, children: list[Any]) -> int:
+    """Where a node stands among its open parent's children."""
+    position = bisect_left(children, node._order, key=_order_of)
+    if position < len(children) and children[position] is node:
+        return position
+    # A user's swap within `.contents` lists one node twice for a moment.
+    return next(i for i, child in enumerate(children) if child is node)
+
+
+def has_children(node: PageElement) -> bool:
+    return bool(node._contents) if node._open else node._table.stop(node._row) > node._row + 1
+
+
+def next_sibling(node: PageElement) -> Any:
+    above = parent(node)
+    if above is None:
+        return None
+    if above._open:
+        position = index(node, above._contents) + 1
+        return above._contents[position] if position < len(above._contents) else None
+    table = node._table
+    row = node._row + table.sizes[node._row]
+    return table.node(row) if row < above._row + table.sizes[above._row] else None
+
+
+def previous_sibling(node: PageElement) -> Any:
+    above = parent(node)
+    if above is None:
+        return None
+    if above._open:
+        position = index(node, above._contents)
+        return above._contents[position - 1] if position else None
+    top, row, ups = above._row, node._row - 1, node._table.ups
+    if row == top:
+        return None
+    while row - ups[row] != top:
+        row -= ups[row]
+    return node._table.node(row)
+
+
+def next_element(node: PageElement) -> Any:
+    if node._is_document:
+        return None  # The document is not one of its own elements.
+    if has_children(node):
+        return node._contents[0] if node._open else node._table.node(node._row + 1)
+    current: PageElement | None = node
+    while current is not None:
+        if (sibling := next_sibling(current)) is not None:
+            return sibling
+        current = parent(current)
+    return None
+
+
+def previous_element(node: PageElement) -> Any:
+    above = parent(node)
+    if above is None:
+        return None
+    if above._open:
+        sibling = previous_sibling(node)
+        found = above if sibling is None else last_descendant(sibling)
+    else:
+        found = node._table.node(node._row - 1)
+    return None if found._is_document else found
+
+
+def last_descendant(node: PageElement) -> Any:
+    while node._open and node._contents:
+        node = node._contents[-1]
+    return node if node._open else node._table.node(node._table.stop(node._row) - 1)
+
+
+def end_of_only_children(table: Table, row: int) -> tuple[Table, int]:
+    """Go down from a row while there is exactly one child, and return where that ends."""
+    node = table.nodes.get(row)
+    while node is not None and node._open:
+        if len(node._contents) != 1:
+            return node._table, node._row
+        node = node._contents[0]
+        table, row = node._table, node._row
+    sizes = table.sizes
+    size = sizes[row]
+    while size > 1 and sizes[row + 1] == size - 1:
+        row += 1
+        size -= 1
+    return table, row
+
+
+def follow(node: Any, step: Any) -> Iterator[Any]:
+    """Yield a node and each next one. Looking a step ahead lets the caller remove it."""
+    while node is not None:
+        upcoming = step(node)
+        yield node
+        node = upcoming
+
+
+def runs(
+    nodes: Iterable[PageElement],
+    open_spans: list[tuple[int, int]] | None = None,
+    within: Table | None = None,
+) -> Iterator[Run]:
+    """Yield the subtrees of some nodes as ranges of rows, in document order.
+
+    `open_spans` collects where each open tag's subtree starts and stops, counted in the rows
+    yielded. With `within`, subtrees that other tables hold are left out.
+    """
+    stack = [(iter(nodes), -1)]
+    table: Any = None
+    start = stop = done = 0
+    # Neighbours join into one run, but short ones at first, so that an early match stays cheap.
+    enough = 16
+    while stack:
+        for node in stack[-1][0]:
+            row = node._row
+            if row != stop or node._table is not table or stop - start > enough:
+                if within is not None and node._table is not within:
+                    continue
+                if table is not None:
+                    yield table, start, stop
+                    done += stop - start
+                    enough = 16 + done
+                table, start = node._table, row
+            if node._open:
+                stop = row + 1
+                stack.append((iter(node._contents), done + row - start))
+                break
+            stop = row + table.sizes[row]
+        else:
+            first = stack.pop()[1]
+            if open_spans is not None and first >= 0:
+                open_spans.append((first, done + stop - start))
+    if table is not None:
+        yield table, start, stop
+
+
+def runs_below(node: PageElement) -> Iterable[Run]:
+    """The runs of a node's descendants."""
+    if node._open:
+        return runs(node._contents)
+    table, row = node._table, node._row
+    return ((table, row + 1, table.stop(row)),)
+
+
+def runs_after(node: PageElement, top: PageElement | None = None) -> Iterator[Run]:
+    """The runs of all that follows a node's start, as far as the end of `top` or of the tree."""
+    yield from runs_below(node)
+    while node is not top and (above := parent(node)) is not None:
+        if above._open:
+            children = above._contents
+            later = range(index(node, children) + 1, len(children))
+            yield from runs(map(children.__getitem__, later))
+        else:
+            table = node._table
+            yield table, table.stop(node._row), table.stop(above._row)
+        node = above
+
+
+def nodes_after(node: PageElement, top: PageElement | None = None) -> Iterator[Any]:
+    """The nodes of `runs_after`. Like `follow` it looks one ahead, and it resumes after an edit."""
+    upcoming = _nodes_in(runs_after(node, top))
+    current = next(upcoming, None)
+    while current is not None:
+        seen = clock.structure
+        for successor in upcoming:
+            yield current
+            current = successor
+            if clock.structure is not seen:
+                upcoming = _nodes_in(runs_after(current, top))
+                break
+        else:
+            yield current
+            return
+
+
+def _nodes_in(some_runs: Iterable[Run]) -> Iterator[Any]:
+    return chain.from_iterable(map(t.node, range(start, stop)) for t, start, stop in some_runs)

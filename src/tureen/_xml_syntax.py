@@ -1,0 +1,11 @@
+"""Patterns from the XML 1.0 standard, fifth edition, for reading and for writing."""
+
+# Section 2.3. The classes are written as what they leave out, which compiles far more quickly.
+_NEVER = (
+    "\x00-,/;-@\\[-^`{-\xb6\xb8-\xbf\xd7\xf7\u037e\u2000-\u200b\u200e-\u203e\u2041-\u206f"
+    "\u2190-\u2bff\u2ff0-\u3000\ud800-\uf8ff\ufdd0-\ufdef\ufffe\uffff\U000f0000-\U0010ffff"
+)
+NAME = f"(?![-.0-9\xb7\u0300-\u036f\u203f\u2040])[^{_NEVER}]++"
+
+# Section 2.2.
+FORBIDDEN_CHARACTER = "[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"

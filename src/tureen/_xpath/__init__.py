@@ -1,0 +1,1 @@
+"""XPath, evaluated by lxml on a mirror of the tree."""

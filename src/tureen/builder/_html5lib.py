@@ -1,0 +1,196 @@
+"""The builder for html5lib. Its algorithm moves nodes, so it gets a scratch tree to flatten."""
+
+from __future__ import annotations
+
+import functools
+import re
+from typing import Any, ClassVar
+
+from tureen._tree.dialect import XHTML
+from tureen.builder._base import BROWSER_SYNTAX, HTMLTreeBuilder
+from tureen.builder._parse import Parse
+from tureen.element import Comment, Doctype, NamespacedAttribute
+from tureen.element._strings import doctype_text
+from tureen.exceptions import LimitExceeded, ParserRejectedMarkup
+
+MAX_DEPTH = 4096
+
+# html5lib tests for these names without their namespace, and fails an assertion on <svg><html>.
+# In capitals they miss those tests, and still match their end tags.
+_CONFUSED_IF_FOREIGN = frozenset({"colgroup", "head", "html", "select"})
+_ENDS_BY_ITSELF = frozenset({"dd", "dt", "li", "optgroup", "option", "p", "rp", "rt"})
+
+
+class HTML5TreeBuilder(HTMLTreeBuilder):
+    """html5lib: a browser's tree, in pure Python and so slowly."""
+
+    NAME = "html5lib"
+    features: ClassVar[list[str]] = ["html5lib", "permissive", "html5", "html"]
+    TRACKS_LINE_NUMBERS = True
+    _SYNTAX = BROWSER_SYNTAX
+    _NAMESPACE = XHTML
+
+    def feed(self, markup: str) -> None:
+        """Parse text."""
+        self._read(markup, None)
+
+    def _read(self, markup: str, context: str | None) -> None:
+        """Parse a document, or the content of an element called `context`."""
+        from html5lib.constants import E as messages
+        from html5lib.html5parser import HTMLParser
+
+        parse = self.soup._parse
+        parser: Any = HTMLParser(_scratch_tree_class())
+        if parse.keeps_positions:
+            parser.tree.parser = parser
+        if "&#" in markup:  # html5lib gives all the digits to int(), which refuses thousands.
+            markup = re.sub(r"&#0*([0-9]{9})[0-9]{4000,}|&#0{4000,}", r"&#0\1", markup)
+        try:
+            root = (
+                parser.parse(markup) if context is None else parser.parseFragment(markup, context)
+            )
+        except (AssertionError, IndexError, ValueError) as error:
+            if isinstance(error, LimitExceeded):
+                raise
+            raise ParserRejectedMarkup(
+                f"html5lib failed ({error!r}). Try another parser."
+            ) from error
+        for (line, column), code, details in parser.errors:
+            parse.report(line, max(column, 1), messages.get(code, code) % details)
+        _flatten(root, parse)
+        parse.deliver()
+
+
+class _Node:
+    """The least that html5lib needs. Children are nodes, pieces of text, or (class, text)."""
+
+    __slots__ = ("attributes", "childNodes", "name", "nameTuple", "namespace", "parent", "position")
+
+    def __init__(self, name: str = "", namespace: str | None = None) -> None:
+        self.nameTuple = (namespace or XHTML, name)
+        is_confused = namespace != XHTML and name in _CONFUSED_IF_FOREIGN
+        self.name, self.namespace = name.upper() if is_confused else name, namespace
+        self.attributes: dict[Any, str] = {}
+        self.childNodes: list[Any] = []
+        self.parent: _Node | None = None
+        self.position: tuple[int, int] | None = None
+
+    def appendChild(self, node: Any) -> None:
+        self.childNodes.append(node)
+        if node.__class__ is _Node:
+            node.parent = self
+
+    def insertBefore(self, node: Any, reference: _Node) -> None:
+        self.childNodes.insert(self._index(reference), node)
+        if node.__class__ is _Node:
+            node.parent = self
+
+    def insertText(self, data: str, before: _Node | None = None) -> None:
+        if before is None:
+            self.childNodes.append(data)
+        else:
+            self.insertBefore(data, before)
+
+    def removeChild(self, node: _Node) -> None:
+        del self.childNodes[self._index(node)]
+        node.parent = None
+
+    def _index(self, child: _Node) -> int:
+        """The child is nearly always the last."""
+        children = self.childNodes
+        return next(i for i in range(len(children) - 1, -1, -1) if children[i] is child)
+
+    def reparentChildren(self, new_parent: _Node) -> None:
+        for child in self.childNodes:
+            new_parent.appendChild(child)
+        self.childNodes = []
+
+    def cloneNode(self) -> _Node:
+        clone = _Node(self.nameTuple[1], self.namespace)
+        clone.attributes = dict(self.attributes)
+        return clone
+
+    def hasContent(self) -> bool:
+        return bool(self.childNodes)
+
+
+@functools.cache
+def _scratch_tree_class() -> Any:
+    from html5lib.treebuilders.base import TreeBuilder
+
+    class ScratchTree(TreeBuilder):
+        documentClass: Any = _Node
+        fragmentClass: Any = _Node
+        parser: Any = None
+        _counted = ("", 0, 0, 0)
+
+        def elementClass(self, name: str, namespace: str) -> _Node:
+            if len(self.openElements) > MAX_DEPTH + 1:  # <html> and <body> do not count.
+                raise LimitExceeded(
+                    f"The markup nests more than {MAX_DEPTH:,} elements deep, which html5lib "
+                    "would take very long over. The 'lxml' parser has no such limit."
+                )
+            node = _Node(name, namespace)
+            if self.parser is not None:
+                node.position = self._position(self.parser.tokenizer.stream)
+            return node
+
+        def _position(self, stream: Any) -> tuple[int, int]:
+            """stream.position() counts lines from the start of a 10 KB chunk. This goes on."""
+            chunk, done, line, line_start = self._counted
+            offset = stream.chunkOffset
+            if chunk is not stream.chunk or offset < done:
+                chunk, done = stream.chunk, 0
+                line, line_start = stream.prevNumLines + 1, -stream.prevNumCols
+            if newlines := chunk.count("\n", done, offset):
+                line, line_start = line + newlines, chunk.rfind("\n", done, offset) + 1
+            self._counted = chunk, offset, line, line_start
+            return line, offset - line_start - 1
+
+        def commentClass(self, data: str) -> Any:
+            return Comment, data
+
+        def doctypeClass(self, name: str, public_id: str, system_id: str) -> Any:
+            return Doctype, doctype_text(name, public_id, system_id)
+
+        def generateImpliedEndTags(self, exclude: str | None = None) -> None:
+            """As html5lib's own, without the recursion."""
+            while (name := self.openElements[-1].name) in _ENDS_BY_ITSELF and name != exclude:
+                self.openElements.pop()
+
+    return ScratchTree
+
+
+def _flatten(root: _Node, parse: Parse) -> None:
+    writer = parse.writer
+    stack = [iter(root.childNodes)]
+    while stack:
+        for child in stack[-1]:
+            if child.__class__ is str:
+                writer.data(child)
+            elif child.__class__ is tuple:
+                writer.string(*child)
+            else:
+                _write_start(child, parse)
+                stack.append(iter(child.childNodes))
+                child.parent = None  # With no cycle left, the scratch tree is freed at once.
+                child.childNodes = ()
+                break
+        else:
+            stack.pop()
+            if stack:
+                writer.end()
+
+
+def _write_start(node: _Node, parse: Parse) -> None:
+    writer, attrs = parse.writer, dict(node.attributes)
+    is_foreign = node.namespace != XHTML
+    if is_foreign:
+        attrs = {
+            NamespacedAttribute(*k) if isinstance(k, tuple) else k: v for k, v in attrs.items()
+        }
+    writer.start(node.nameTuple[1], attrs)
+    if is_foreign:
+        writer.traits_at[writer.stack[-1]] = parse.traits_for(node.namespace, None)
+    if node.position is not None:
+        writer.position_at[writer.stack[-1]] = node.position

@@ -1,0 +1,1 @@
+"""Show what the parsers make of a document."""

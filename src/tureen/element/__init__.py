@@ -1,0 +1,73 @@
+"""The nodes of a tree: `Tag`, and `NavigableString` with its kinds."""
+
+import re
+
+from tureen._search.results import ResultSet
+from tureen._support import publish
+from tureen._tree.attributes import (
+    AttributeDict,
+    AttributeValueList,
+    AttributeValueWithCharsetSubstitution,
+    CharsetMetaAttributeValue,
+    ContentMetaAttributeValue,
+    HTMLAttributeDict,
+    NamespacedAttribute,
+    XMLAttributeDict,
+)
+from tureen.dammit._codecs import PYTHON_SPECIFIC_ENCODINGS
+from tureen.element import _old_names
+from tureen.element._copying import _restore as _restore
+from tureen.element._page_element import PageElement
+from tureen.element._printing import DEFAULT_OUTPUT_ENCODING
+from tureen.element._strings import (
+    CData,
+    Comment,
+    Declaration,
+    Doctype,
+    NavigableString,
+    PreformattedString,
+    ProcessingInstruction,
+    RubyParenthesisString,
+    RubyTextString,
+    Script,
+    Stylesheet,
+    TemplateString,
+    XMLProcessingInstruction,
+)
+from tureen.element._tag import Tag
+from tureen.exceptions import AttributeResemblesVariableWarning as AttributeResemblesVariableWarning
+from tureen.filter import SoupStrainer as SoupStrainer
+
+__all__ = [
+    "DEFAULT_OUTPUT_ENCODING",
+    "PYTHON_SPECIFIC_ENCODINGS",
+    "AttributeDict",
+    "AttributeValueList",
+    "AttributeValueWithCharsetSubstitution",
+    "CData",
+    "CharsetMetaAttributeValue",
+    "Comment",
+    "ContentMetaAttributeValue",
+    "Declaration",
+    "Doctype",
+    "HTMLAttributeDict",
+    "NamespacedAttribute",
+    "NavigableString",
+    "PageElement",
+    "PreformattedString",
+    "ProcessingInstruction",
+    "ResultSet",
+    "RubyParenthesisString",
+    "RubyTextString",
+    "Script",
+    "Stylesheet",
+    "Tag",
+    "TemplateString",
+    "XMLAttributeDict",
+    "XMLProcessingInstruction",
+]
+
+nonwhitespace_re = re.compile(r"\S+")
+
+publish(__name__, *(globals()[name] for name in __all__ if not name.isupper()))
+_old_names.add_to(PageElement, Tag)

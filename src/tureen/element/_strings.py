@@ -1,0 +1,169 @@
+"""`NavigableString` and its kinds."""
+
+from __future__ import annotations
+
+from collections.abc import Container
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from tureen._output.markup import render_string
+from tureen._tree.dialect import Dialect, Traits
+from tureen._tree.table import Table
+from tureen.element._page_element import NODE_SLOTS, PageElement
+from tureen.formatter import FormatterChoice
+
+_MADE_BY_A_PROGRAM = Traits(Dialect(), edited=True)
+
+
+class NavigableString(str, PageElement):
+    """A piece of text in a tree. It is a `str` that also knows its place.
+
+    It keeps its whole document in memory. Call `str()` on one that you mean to keep.
+    """
+
+    if not TYPE_CHECKING:
+        __slots__ = NODE_SLOTS
+
+    #: What output puts before and after the text.
+    PREFIX: ClassVar[str] = ""
+    SUFFIX: ClassVar[str] = ""
+
+    _is_preformatted: ClassVar[bool] = False
+    _has_own_constructor: ClassVar[bool] = False
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        cls._has_own_constructor = (cls.__new__, cls.__init__) != (
+            NavigableString.__new__,
+            NavigableString.__init__,
+        )
+
+    def __new__(cls, value: str | bytes = "") -> Self:
+        if not isinstance(value, str | bytes):
+            raise TypeError(f"Text must be a str, not {type(value).__name__}.")
+        self = str.__new__(cls, value.decode() if isinstance(value, bytes) else value)
+        Table([cls], [str.__str__(self)], [1], [_MADE_BY_A_PROGRAM]).bind(self)
+        return self
+
+    @property
+    def name(self) -> None:
+        """None. Only tags have names, so this tells the two apart."""
+        return None
+
+    @property
+    def string(self) -> Self:
+        """This string itself, so that a loop over tags and strings can ask either."""
+        return self
+
+    def __getitem__(self, key: Any) -> str:
+        if isinstance(key, str):
+            raise TypeError(
+                f"Cannot read attribute {key!r} of the text {self[:30]!r}: only tags have "
+                "attributes. Loop over find_all() to get tags alone."
+            )
+        return str.__getitem__(self, key)
+
+    def output_ready(self, formatter: FormatterChoice = "minimal") -> str:
+        """This string as markup: escaped, and with any delimiters."""
+        return render_string(self, self.formatter_for_name(formatter))
+
+    def _usual_text_kinds(self) -> Container[Any]:
+        return main_text_kinds(self._traits.dialect)
+
+    @classmethod
+    def _has_own_output(cls) -> bool:
+        return cls.output_ready is not _OUTPUT_READY
+
+    @classmethod
+    def _is_plain_text(cls) -> bool:
+        return not (cls.PREFIX or cls.SUFFIX or cls._is_preformatted or cls._has_own_output())
+
+
+_OUTPUT_READY = NavigableString.output_ready
+PageElement._string_class = NavigableString
+
+
+class PreformattedString(NavigableString):
+    """A string that output does not escape. The base of comments, doctypes and the like."""
+
+    _is_preformatted = True
+
+
+class CData(PreformattedString):
+    """A CDATA section: `<![CDATA[text]]>`."""
+
+    PREFIX, SUFFIX = "<![CDATA[", "]]>"
+
+
+class ProcessingInstruction(PreformattedString):
+    """A processing instruction in HTML: `<?text>`."""
+
+    PREFIX, SUFFIX = "<?", ">"
+
+
+class XMLProcessingInstruction(ProcessingInstruction):
+    """A processing instruction in XML: `<?text?>`."""
+
+    PREFIX, SUFFIX = "<?", "?>"
+
+
+class Comment(PreformattedString):
+    """A comment: `<!--text-->`."""
+
+    PREFIX, SUFFIX = "<!--", "-->"
+
+
+class Declaration(PreformattedString):
+    """A declaration, written as `<?text?>`."""
+
+    PREFIX, SUFFIX = "<?", "?>"
+
+
+class Doctype(PreformattedString):
+    """A document type declaration: `<!DOCTYPE text>`."""
+
+    PREFIX, SUFFIX = "<!DOCTYPE ", ">\n"
+
+    @classmethod
+    def for_name_and_ids(cls, name: str | None, pub_id: str | None, system_id: str | None) -> Self:
+        """Make a doctype from its name and its public and system identifiers."""
+        return cls(doctype_text(name, pub_id, system_id))
+
+
+def doctype_text(name: str | None, public_id: str | None, system_id: str | None) -> str:
+    keyword = "" if system_id is None else " SYSTEM"
+    identifiers = (
+        f" '{text}'" if '"' in text else f' "{text}"'
+        for text in (public_id, system_id)
+        if text is not None
+    )
+    return (name or "") + (keyword if public_id is None else " PUBLIC") + "".join(identifiers)
+
+
+class Stylesheet(NavigableString):
+    """The text of a <style>. It is not part of an enclosing tag's text."""
+
+
+class Script(NavigableString):
+    """The text of a <script>. It is not part of an enclosing tag's text."""
+
+
+class TemplateString(NavigableString):
+    """Text inside a <template>. It is not part of an enclosing tag's text."""
+
+
+class RubyTextString(NavigableString):
+    """A pronunciation, inside an <rt>. It is not part of an enclosing tag's text."""
+
+
+class RubyParenthesisString(NavigableString):
+    """Text inside an <rp>. It is not part of an enclosing tag's text."""
+
+
+MAIN_TEXT_KINDS: set[type] = {NavigableString, CData}
+
+
+def main_text_kinds(dialect: Dialect) -> set[type]:
+    """The kinds of string that count as text, with the classes that stand in for them."""
+    if not dialect.element_classes:
+        return MAIN_TEXT_KINDS
+    return MAIN_TEXT_KINDS | {dialect.element_classes.get(kind, kind) for kind in MAIN_TEXT_KINDS}

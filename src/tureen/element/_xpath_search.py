@@ -1,0 +1,8 @@
+# mypy: disable-error-code="misc"
+"""XPath searches."""
+
+
+class XPathSearch:
+    """XPath searches."""
+
+    __slots__ = ()

@@ -1,0 +1,150 @@
+"""Formatters decide how text and attributes are escaped, and how prettify() indents."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from tureen._tree.dialect import RAW_TEXT_ELEMENTS, XHTML, Traits
+from tureen.dammit import EntitySubstitution
+
+if TYPE_CHECKING:
+    from tureen.element import Tag
+
+__all__ = ["EntitySubstitution", "Formatter", "HTMLFormatter", "XMLFormatter"]
+
+
+class Formatter(EntitySubstitution):
+    """Rules for writing a tree as markup. Use `HTMLFormatter` or `XMLFormatter`.
+
+    Args:
+        language: `Formatter.HTML` or `Formatter.XML`.
+        entity_substitution: Escapes each string and attribute value. **None escapes nothing.**
+        void_element_close_prefix: "/" writes `<br/>`, and "" writes `<br>`.
+        cdata_containing_tags: Tags whose text is not escaped. In HTML, script and style.
+        empty_attributes_are_booleans: Write `selected=""` as `selected`.
+        indent: What prettify() indents by: a number of spaces, or a string.
+    """
+
+    HTML: ClassVar[str] = "html"
+    XML: ClassVar[str] = "xml"
+    HTML_DEFAULTS: ClassVar[dict[str, set[str]]] = {"cdata_containing_tags": {"script", "style"}}
+
+    def __init__(
+        self,
+        language: str | None = None,
+        entity_substitution: Callable[[str], str] | None = None,
+        void_element_close_prefix: str | None = "/",
+        cdata_containing_tags: Collection[str] | None = None,
+        empty_attributes_are_booleans: bool = False,
+        indent: int | str | None = 1,
+    ) -> None:
+        self.language = language or self.HTML
+        self.entity_substitution = entity_substitution
+        self.void_element_close_prefix = void_element_close_prefix
+        if cdata_containing_tags is None:
+            is_html = self.language != self.XML
+            cdata_containing_tags = (
+                self.HTML_DEFAULTS["cdata_containing_tags"] if is_html else set()
+            )
+        self.cdata_containing_tags = cdata_containing_tags
+        self.empty_attributes_are_booleans = empty_attributes_are_booleans
+        if indent is None or isinstance(indent, int):
+            indent = " " * (indent or 0)
+        self.indent = indent if isinstance(indent, str) else " "
+
+    def substitute(self, ns: str) -> str:
+        """Escape a string, unless it is the text of a tag such as <script>."""
+        parent = getattr(ns, "parent", None)
+        if self.entity_substitution is None or (
+            parent is not None and self._is_raw_text(parent.name, parent._traits)
+        ):
+            return ns
+        return self.entity_substitution(ns)
+
+    def attribute_value(self, value: str) -> str:
+        """Escape an attribute's value."""
+        return self.substitute(value)
+
+    def attributes(self, tag: Tag) -> Iterable[tuple[str, Any]]:
+        """The names and values to write for a tag, sorted by name. None writes a bare name."""
+        return self._in_order(tag.attrs.items())
+
+    def _in_order(self, items: Iterable[tuple[str, Any]]) -> list[tuple[str, Any]]:
+        if self.empty_attributes_are_booleans:
+            return sorted((key, None if value == "" else value) for key, value in items)
+        return sorted(items)
+
+    def _is_raw_text(self, name: str, traits: Traits) -> bool:
+        """Whether a parser would take this tag's text literally, so escapes would garble it."""
+        if name not in self.cdata_containing_tags:
+            if not (self.cdata_containing_tags and self.language == self.HTML):
+                return False
+            if name not in traits.dialect.raw_text:
+                return False
+        elif name not in RAW_TEXT_ELEMENTS:
+            return True
+        # Inside <svg> and <math>, a <style> is an ordinary element (HTML, 13.2.6.5).
+        return self.language == self.XML or (
+            traits.namespace in (None, XHTML) and not traits.prefix
+        )
+
+
+class HTMLFormatter(Formatter):
+    """A `Formatter` for HTML."""
+
+    #: The formatters that can be asked for by name.
+    REGISTRY: ClassVar[dict[str | None, HTMLFormatter]] = {}
+
+    def __init__(
+        self,
+        entity_substitution: Callable[[str], str] | None = None,
+        void_element_close_prefix: str | None = "/",
+        cdata_containing_tags: Collection[str] | None = None,
+        empty_attributes_are_booleans: bool = False,
+        indent: int | str | None = 1,
+    ) -> None:
+        options = cdata_containing_tags, empty_attributes_are_booleans, indent
+        super().__init__(self.HTML, entity_substitution, void_element_close_prefix, *options)
+
+
+class XMLFormatter(Formatter):
+    """A `Formatter` for XML."""
+
+    #: The formatters that can be asked for by name.
+    REGISTRY: ClassVar[dict[str | None, XMLFormatter]] = {}
+
+    def __init__(
+        self,
+        entity_substitution: Callable[[str], str] | None = None,
+        void_element_close_prefix: str | None = "/",
+        cdata_containing_tags: Collection[str] | None = None,
+        empty_attributes_are_booleans: bool = False,
+        indent: int | str | None = 1,
+    ) -> None:
+        options = cdata_containing_tags, empty_attributes_are_booleans, indent
+        super().__init__(self.XML, entity_substitution, void_element_close_prefix, *options)
+
+
+_SUBSTITUTIONS: dict[str | None, Callable[[str], str] | None] = {
+    "minimal": EntitySubstitution.substitute_xml,
+    "html": EntitySubstitution.substitute_html,
+    None: None,
+}
+HTMLFormatter.REGISTRY.update({name: HTMLFormatter(how) for name, how in _SUBSTITUTIONS.items()})
+XMLFormatter.REGISTRY.update({name: XMLFormatter(how) for name, how in _SUBSTITUTIONS.items()})
+HTMLFormatter.REGISTRY["html5"] = HTMLFormatter(EntitySubstitution.substitute_html5, "", None, True)
+HTMLFormatter.REGISTRY["html5-4.12"] = HTMLFormatter(_SUBSTITUTIONS["html"], "", None, True)
+
+FormatterChoice = Formatter | Callable[[str], str] | str | None
+
+
+def _resolve(choice: FormatterChoice, is_xml: bool) -> Formatter:
+    if isinstance(choice, Formatter):
+        return choice
+    kind = XMLFormatter if is_xml else HTMLFormatter
+    if callable(choice):
+        return kind(choice)
+    if choice not in kind.REGISTRY:
+        raise KeyError(f"No formatter is called {choice!r}. Choose from {list(kind.REGISTRY)}.")
+    return kind.REGISTRY[choice]
