@@ -1,0 +1,79 @@
+"""The part that each element plays in a page's layout (HTML, 15.3), and what `style` changes."""
+
+from typing import Any, NamedTuple
+
+# Plain integers, as the walkers test them for every row.
+TEXT = 0
+#: Text whose white space is shown as it is.
+KEPT_TEXT = 1
+INLINE = 2
+HIDDEN = 3
+LINE_BREAK = 4
+#: Inline, but never part of a neighbouring word.
+BOX = 5
+CELL = 6
+#: A table or a row: a block that ends a run of cells.
+CELLS = 7
+BLOCK = 8
+PARAGRAPH = 9
+
+HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+LISTS = frozenset({"ul", "ol", "menu", "dir"})
+CODE_BLOCKS = frozenset({"pre", "listing", "plaintext", "xmp"})
+KEEP_SPACES = CODE_BLOCKS | {"textarea", "script", "style"}
+
+_BLOCKS = """address article aside blockquote body caption center dd details dialog div dl dt
+    fieldset figcaption figure footer form header hgroup hr html legend li main nav optgroup option
+    search section select summary textarea"""
+# <head> is not here. All that belongs in it is, and some parsers leave the page's body inside it.
+_UNSEEN = """annotation annotation-xml audio canvas datalist iframe noembed noframes noscript rp
+    script style template title video"""
+
+ROLES: dict[str, int] = {
+    **dict.fromkeys([*_BLOCKS.split(), *HEADINGS, *LISTS, *CODE_BLOCKS], BLOCK),
+    **dict.fromkeys(_UNSEEN.split(), HIDDEN),
+    **{"p": PARAGRAPH, "br": LINE_BREAK, "button": BOX},
+    **{"table": CELLS, "tr": CELLS, "td": CELL, "th": CELL},
+}
+SVG_ROLES = {"text": BLOCK} | dict.fromkeys(["defs", "desc", "metadata", "symbol"], HIDDEN)
+
+DISPLAY_ROLES = {
+    **dict.fromkeys(["block", "flex", "flow-root", "grid", "list-item"], BLOCK),
+    **dict.fromkeys(["contents", "inline", "inline-block", "inline-flex", "inline-grid"], INLINE),
+    **{"table": CELLS, "table-row": CELLS, "table-cell": CELL, "none": HIDDEN},
+}
+
+
+def role_of(name: Any) -> int:
+    """The role of a value from the name column."""
+    if name.__class__ is str:
+        return ROLES.get(name, INLINE)
+    return HIDDEN if name._is_preformatted and name.PREFIX != "<![CDATA[" else TEXT
+
+
+class Style(NamedTuple):
+    """The declarations of a `style` attribute that change what text is seen, or ""."""
+
+    display: str = ""
+    visibility: str = ""
+    white_space: str = ""
+
+
+_UNSTYLED = Style()
+
+
+def parse_style(source: str) -> Style:
+    source = source.lower()
+    if not ("display" in source or "visibility" in source or "white-space" in source):
+        return _UNSTYLED
+    if "/*" in source:
+        first, *commented = source.split("/*")
+        source = first + "".join(part.partition("*/")[2] for part in commented)
+    normal: dict[str, str] = {}
+    important: dict[str, str] = {}
+    for declaration in source.split(";"):
+        name, _, value = declaration.partition(":")
+        value, is_important, _ = value.partition("!")
+        (important if is_important else normal)[name.strip()] = value.strip()
+    normal |= important
+    return Style(*(normal.get(name, "") for name in ("display", "visibility", "white-space")))
