@@ -78,7 +78,7 @@ class View:
         if skip is not None and skip != "":
             self._skip(tag, skip)
         if self.roles[0] == HIDDEN:
-            self.roles[0] = ROLES.get(names[0], BLOCK) if ROLES.get(names[0]) != HIDDEN else BLOCK
+            self.roles[0] = BLOCK
 
     def attribute(self, row: int, name: str) -> str:
         """A tag's attribute as one string, or "" if it has none."""
@@ -93,6 +93,11 @@ class View:
             else:
                 yield start
                 start += 1
+
+    def has_text(self, top: int) -> bool:
+        """Whether anything but white space is seen inside a row."""
+        rows = self.seen_rows(top + 1, top + self.sizes[top])
+        return any(self.roles[row] <= KEPT_TEXT and self.values[row].strip() for row in rows)
 
     def _apply_context(self, present: set[Any]) -> None:
         """Set the roles that depend on more than a name."""

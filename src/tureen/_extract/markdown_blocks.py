@@ -1,0 +1,102 @@
+"""Lay out finished blocks inside list items and quotes (GFM, 5)."""
+
+# Every line repeats its containers' prefixes, so without a limit the output would be quadratic.
+MAX_DEPTH = 32
+_MAX_NUMBER = 999_999_999
+
+
+class List:
+    """A list's numbering. `number` is the next item's, or None for bullets."""
+
+    __slots__ = ("last_item", "number", "step", "symbol")
+
+    def __init__(self, number: int | None = None, step: int = 1) -> None:
+        self.number, self.step = number, step
+        self.symbol = ""
+        self.last_item: Container | None = None
+
+    def new_item(self, number: int | None) -> "Container":
+        if self.number is None:
+            number = None
+        else:
+            number = min(max(self.number if number is None else number, 0), _MAX_NUMBER)
+            self.number = number + self.step
+        self.last_item = Container(self, number)
+        return self.last_item
+
+
+class Container:
+    """An item of a list, or else a quote. It is written when its first block is."""
+
+    __slots__ = ("indent", "list", "number")
+
+    def __init__(self, of_list: List | None = None, number: int | None = None) -> None:
+        self.list, self.number = of_list, number
+        #: What starts its later lines, with its ancestors' part. None until it is written.
+        self.indent: str | None = None
+
+
+class Blocks:
+    """The document so far. `containers` is the stack that the next block goes in."""
+
+    def __init__(self) -> None:
+        self.containers: list[Container] = []
+        self._parts: list[str] = []
+        self._previous: list[Container] = []
+        self._after_paragraph = False
+
+    def markdown(self) -> str:
+        return "".join(self._parts[1:])
+
+    def is_writing(self, container: Container) -> bool:
+        """Whether the last block went in a container, so that the next one still can."""
+        return container in self._previous
+
+    def add(self, block: str, is_paragraph: bool = False) -> None:
+        containers = self.containers
+        if containers:
+            self._add_inside(block)
+        else:
+            self._parts += "\n\n", block
+        self._previous, self._after_paragraph = containers[:], is_paragraph
+
+    def _add_inside(self, block: str) -> None:
+        containers = self.containers
+        written = len(containers)
+        while written and containers[written - 1].indent is None:
+            written -= 1
+        first = indent = (containers[written - 1].indent or "") if written else ""
+        is_tight = written < len(containers) and self._is_tight(written)
+        separator = "\n" if is_tight else f"\n{indent.rstrip()}\n"
+        for container in containers[written:]:
+            marker = self._marker(container, written)
+            first += marker
+            indent = container.indent = indent + (" " * len(marker) if container.list else marker)
+        if "\n" in block:
+            head, *lines = block.split("\n")
+            blank = indent.rstrip()
+            block = "\n".join([head, *(indent + line if line else blank for line in lines)])
+        self._parts += separator, first + block
+
+    def _is_tight(self, depth: int) -> bool:
+        """Whether the new container at a depth can do without a blank line before it."""
+        new, previous = self.containers[depth], self._previous
+        if new.list is None:
+            return False
+        if depth < len(previous):
+            return previous[depth].list is new.list
+        # 5.2: a numbered list can interrupt a paragraph only if it starts at 1.
+        is_sublist = depth > 0 and previous[-1].list is not None
+        return is_sublist and self._after_paragraph and new.number in (None, 1)
+
+    def _marker(self, container: Container, depth: int) -> str:
+        of_list = container.list
+        if of_list is None:
+            return "> "
+        if not of_list.symbol:
+            usual, other = "-*" if container.number is None else ".)"
+            # Only a change of symbol keeps two lists in a row apart.
+            is_next = container is self.containers[depth] and depth < len(self._previous)
+            neighbour = self._previous[depth].list if is_next else None
+            of_list.symbol = other if neighbour and neighbour.symbol == usual else usual
+        return f"{'' if container.number is None else container.number}{of_list.symbol} "
