@@ -2,6 +2,7 @@
 
 import re
 
+from tureen._output import display as _display
 from tureen._search.results import ResultSet
 from tureen._support import publish
 from tureen._tree.attributes import (
@@ -71,3 +72,4 @@ nonwhitespace_re = re.compile(r"\S+")
 
 publish(__name__, *(globals()[name] for name in __all__ if not name.isupper()))
 _old_names.add_to(PageElement, Tag)
+_display.add_to(Tag, NavigableString, ResultSet)

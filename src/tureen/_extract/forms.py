@@ -1,0 +1,174 @@
+"""The names and values that a browser would submit (HTML, 4.10.22.4)."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from tureen._extract.form_owners import Control, controls_in, controls_of, form_of
+from tureen._extract.implied_ends import end_unclosed
+from tureen._extract.input_values import sanitized
+from tureen._extract.page_scan import attribute_text, rows_from
+from tureen._extract.roles import TEXT, role_of
+from tureen._extract.visibility import collapse
+from tureen._search.scan import rows_where
+from tureen._tree import walk
+from tureen._tree.snapshot import Snapshot
+from tureen._tree.table import Table
+
+if TYPE_CHECKING:
+    from tureen.element import Tag
+
+Pair = tuple[str, str]
+
+_BUTTONS = frozenset({"button", "image", "reset", "submit"})
+_WITHOUT_DIRECTION = frozenset(
+    """button checkbox color date datetime-local file image month number radio range reset select
+    time week""".split()
+)
+_IN_A_SELECT = frozenset({"datalist", "optgroup", "option", "select", "template"})
+
+
+def get_form_data(tag: Tag) -> list[Pair]:
+    pressed = tag if _kind(tag) in ("submit", "image") else None
+    controls = _controls_for(tag, pressed)
+    # Checking a radio button unchecks the rest of its group, so the last one wins.
+    checked = {
+        _attribute(control.tag, "name"): control.tag
+        for control in controls
+        if control.tag.has_attr("checked") and _kind(control.tag) == "radio"
+    }
+    pairs: list[Pair] = []
+    for field, is_disabled, _ in controls:
+        kind, name = _kind(field), _attribute(field, "name")
+        if is_disabled or (kind in _BUTTONS and field is not pressed):
+            continue
+        if kind == "image":
+            pairs += [(f"{name}.{axis}" if name else axis, "0") for axis in "xy"]
+        elif name and (kind != "radio" or checked.get(name) is field):
+            values = _values(field, kind, name)
+            pairs += [(name, value) for value in values]
+            if field.has_attr("dirname") and kind not in _WITHOUT_DIRECTION:
+                pairs.append((_attribute(field, "dirname"), _direction(field, values[0])))
+    return pairs
+
+
+def _controls_for(tag: Tag, pressed: Tag | None) -> list[Control]:
+    if pressed is not None and (form := form_of(pressed)) is not None:
+        return controls_of(form)
+    if tag._name == "form":
+        return controls_of(tag)
+    forms = [table.node(row) for table, row in rows_from(tag, {"form"})]
+    if len(forms) > 1:
+        raise ValueError(
+            f"There are {len(forms)} forms here, and a browser submits only one. Call "
+            "get_form_data() on the one that you want: see find_all('form')."
+        )
+    return controls_of(forms[0]) if forms else controls_in(tag)
+
+
+def _attribute(tag: Tag, name: str) -> str:
+    return attribute_text(tag._table, tag._row, name)
+
+
+def _kind(tag: Tag) -> str:
+    """A control's type, and "" for any other tag."""
+    if tag._name == "input":
+        return _attribute(tag, "type").lower() or "text"
+    if tag._name == "button":
+        return "button" if _attribute(tag, "type").lower() in ("button", "reset") else "submit"
+    return tag._name if tag._name in ("select", "textarea") else ""
+
+
+def _values(field: Tag, kind: str, name: str) -> list[str]:
+    if field._name == "select":
+        return _selected_values(field)
+    if field._name == "textarea":
+        return [_written_text(field)]
+    if kind in ("checkbox", "radio"):
+        value = _attribute(field, "value") if field.has_attr("value") else "on"
+        return [value] if field.has_attr("checked") else []
+    if kind == "file":
+        return [""]
+    if kind == "hidden" and name.lower() == "_charset_":
+        return ["UTF-8"]
+    if kind == "submit":
+        has_own_label = field._name == "button" or field.has_attr("value")
+        return [_attribute(field, "value") if has_own_label else "Submit"]
+    return [sanitized(kind, partial(_attribute, field), field.has_attr("multiple"))]
+
+
+def _written_text(textarea: Tag) -> str:
+    traits = textarea._traits
+    text = "".join(map(_as_written, textarea.contents))
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    # HTML, 13.2.6.4.7: a newline just after the start tag is dropped, but not by every parser.
+    keeps_first = traits.edited or traits.dialect.is_xml or traits.dialect.drops_first_newline
+    return text if keeps_first else text.removeprefix("\n")
+
+
+def _as_written(node: Any) -> str:
+    """html.parser makes tags and comments of what is only text in a <textarea>."""
+    if node.name is None:
+        return str(node) if role_of(type(node)) == TEXT else f"{node.PREFIX}{node}{node.SUFFIX}"
+    return str(node.decode(formatter=None))
+
+
+def _selected_values(select: Tag) -> list[str]:
+    """HTML, 4.10.7: a drop-down shows its last selected option, or else its first enabled one."""
+    table = Snapshot(select).table
+    end_unclosed(table.names, table.sizes, _IN_A_SELECT)
+    options = dict(_options(table))
+    chosen = [row for row in options if "selected" in table.values[row]]
+    if not select.has_attr("multiple"):
+        is_list_box = re.match(r"(?a)\s*\+?0*(?:[2-9]|[1-9]\d)", _attribute(select, "size"))
+        chosen = chosen[-1:] or ([] if is_list_box else [r for r in options if options[r]][:1])
+    return [_option_value(table, row) for row in chosen if options[row]]
+
+
+def _options(table: Table) -> Iterator[tuple[int, bool]]:
+    """The rows of a <select>'s options, and whether each is enabled."""
+    names, values = table.names, table.values
+    disabled_until = resume = 0
+    for row in rows_where(names, _IN_A_SELECT.__contains__, 1, len(names)):
+        if row < resume:
+            continue
+        if names[row] == "option":
+            yield row, row >= disabled_until and "disabled" not in values[row]
+        elif names[row] != "optgroup":
+            resume = row + table.sizes[row]
+        elif "disabled" in values[row]:
+            disabled_until = row + table.sizes[row]
+
+
+def _option_value(table: Table, row: int) -> str:
+    if "value" in table.values[row]:
+        return attribute_text(table, row, "value")
+    pieces, stop = [], row + table.sizes[row]
+    while row < stop:
+        if role_of(table.names[row]) == TEXT:
+            pieces.append(table.values[row])
+        row += table.sizes[row] if table.names[row] in ("script", "template") else 1
+    return collapse("".join(pieces))
+
+
+def _direction(field: Tag, value: str) -> str:
+    """HTML, 3.2.6.4: the direction of a field's text, which `dirname` asks for."""
+    import unicodedata
+
+    node: Tag | None = field
+    while node is not None:
+        stated = _attribute(node, "dir").lower()
+        if stated == "auto":
+            classes = map(unicodedata.bidirectional, value if node is field else node.get_text())
+            return (
+                "ltr" if next((c for c in classes if c in ("L", "R", "AL")), "L") == "L" else "rtl"
+            )
+        if stated in ("ltr", "rtl"):
+            return stated
+        if _kind(node) == "tel":
+            break
+        node = walk.parent(node)
+    return "ltr"

@@ -1,0 +1,96 @@
+"""What a page says about itself: <meta> tags and JSON-LD."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from tureen._extract.page_scan import attribute_text, rows_from, with_plain_newlines
+from tureen._output.text import EveryKind, text_below
+from tureen._support import ASCII_SPACES, warn
+from tureen._tree.attributes import split_tokens
+from tureen._tree.table import Table
+
+if TYPE_CHECKING:
+    from tureen.element import Tag
+
+# What pages put around their JSON: HTML's and JavaScript's comments, CDATA marks and separators.
+_WRAPPING = (
+    r"(?s)(?:[\s\ufeff;,]+|<!--(?![\s/*]*+[\[{<])(?:(?!<!--).)*?-->|<!--|-->|<!\[CDATA\[|\]\]>"
+    r"|/\*.*?\*/|//\s*(?:<!\[CDATA\[|<!--)|//[^\n]*)*+"
+)
+_ONLY_ABOUT_THE_GRAPH = frozenset({"@context", "@graph", "@id"})
+
+
+def get_meta(tag: Tag) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for table, row in rows_from(tag, {"meta"}):
+        attrs = table.values[row]
+        if "charset" in attrs:
+            found.setdefault("charset", []).append(attribute_text(table, row, "charset"))
+        # Twitter's cards were long documented with `value`.
+        if source := next(filter(attrs.__contains__, ("content", "value")), None):
+            for name in _meta_names(table, row):
+                found.setdefault(name, []).append(attribute_text(table, row, source))
+    return found
+
+
+def _meta_names(table: Table, row: int) -> Iterator[str]:
+    """HTML, 4.2.5: names ignore case. Microdata's do not, and they and RDFa's come in lists."""
+    names = []
+    for key in table.values[row]:
+        if key in ("name", "http-equiv"):
+            names.append(attribute_text(table, row, key).strip(ASCII_SPACES).lower())
+        elif key == "property":
+            names += split_tokens(attribute_text(table, row, key).lower())
+        elif key == "itemprop":
+            names += split_tokens(attribute_text(table, row, key))
+    return filter(None, dict.fromkeys(names))
+
+
+def get_json_ld(tag: Tag) -> list[dict[str, Any]]:
+    objects: list[dict[str, Any]] = []
+    blocks = (place for place in rows_from(tag, {"script"}) if _is_json_ld(*place))
+    for number, (table, row) in enumerate(blocks, 1):
+        text = text_below(table.node(row), EveryKind(), "", False)
+        try:
+            for value in _json_values(with_plain_newlines(text, table.traits[row])):
+                objects += _flattened(value)
+        except (ValueError, RecursionError) as error:
+            reason = "it is nested too deeply" if isinstance(error, RecursionError) else error
+            start = " ".join(text[:200].split())[:60]
+            warn(f"JSON-LD block {number} is broken ({reason}). It begins {start!r}.", UserWarning)
+    return objects
+
+
+def _is_json_ld(table: Table, row: int) -> bool:
+    media_type = attribute_text(table, row, "type").partition(";")[0]
+    return media_type.strip().lower() == "application/ld+json"
+
+
+def _json_values(text: str) -> Iterator[Any]:
+    import json
+
+    # Pages often leave real line breaks in their strings.
+    decode, skip = json.JSONDecoder(strict=False).raw_decode, re.compile(_WRAPPING).match
+    position = 0
+    while (gap := skip(text, position)) and gap.end() < len(text):
+        value, position = decode(text, gap.end())
+        if value is not None and not isinstance(value, dict | list):
+            raise ValueError(f"expected an object or an array at char {gap.end()}")
+        yield value
+
+
+def _flattened(value: Any) -> Iterator[dict[str, Any]]:
+    waiting = [value]
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, list):
+            waiting += reversed(value)
+        elif isinstance(value, dict):
+            if isinstance(value.get("@graph"), dict | list):
+                waiting.append(value.pop("@graph"))
+                if _ONLY_ABOUT_THE_GRAPH.issuperset(value):
+                    continue
+            yield value

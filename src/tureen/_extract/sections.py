@@ -1,0 +1,234 @@
+"""What follows a heading, as far as the next heading that is as important."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Set
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from tureen._extract.page_scan import attribute_text, count_rows, runs_of
+from tureen._extract.roles import HEADINGS, TEXT, role_of
+from tureen._tree import walk
+from tureen._tree.snapshot import Snapshot
+from tureen._tree.table import Table
+from tureen.css import _binding
+
+if TYPE_CHECKING:
+    from tureen.element import PageElement, Tag
+
+#: Says whether a section stops at a tag's row.
+Stop = Callable[[Table, int], bool]
+
+# A section never reaches outside one of these.
+_CONTAINERS = frozenset(
+    """article aside blockquote body dd details dialog fieldset figure footer form html li main nav
+    section td template th""".split()
+)
+_HEADERS = frozenset({"header", "hgroup", "legend", "summary"})
+_UNSEEN = frozenset({"script", "style", "template"})
+_UNSEEN_OR_PRESSED = _UNSEEN | {"a", "button", "svg"}
+_MEDIA = frozenset({"audio", "canvas", "embed", "iframe", "img", "input", "object", "video"})
+# A wrapper holds its heading and a few trimmings. Looking no further keeps each call cheap.
+_FEW = 12
+
+
+class Section:
+    """The nodes of a section.
+
+    Attributes:
+        container: The tag that holds them all.
+        whole: The nodes that are in it with all their descendants.
+        cut: The tags that it stops inside, outermost first, each with its children before that.
+    """
+
+    def __init__(self, start: Tag, until: Any) -> None:
+        self.container = start
+        self.whole: list[PageElement] = []
+        self.cut: list[tuple[Tag, list[PageElement]]] = []
+        heading = _heading_around(start)
+        if until is not None:
+            self._is_stop = _stop_at_selector(start, until)
+            self._gather(heading or start, seeks_peer=False)
+        elif heading := heading or _heading_leading(start):
+            rank = _rank(heading._table, heading._row)
+            self._is_stop = lambda table, row: 0 < _rank(table, row) <= rank
+            self._gather(heading, seeks_peer=True)
+        else:
+            what = "the whole document" if start._is_document else f"<{start._name}>"
+            raise ValueError(
+                f"get_section() needs a heading, <h1> to <h6>, not {what}. From any other tag, "
+                "say where to stop with until='a CSS selector'."
+            )
+
+    def table(self, root: Tag) -> Table:
+        """The section below `root`. It shares the tree's attributes and nodes, so copy it."""
+        table = root._table.slice(0, 1)
+        table.nodes[0] = root
+
+        def add(nodes: list[PageElement]) -> None:
+            for snapshot in map(Snapshot, nodes):
+                offset = len(table.names)
+                table.nodes.update((offset + row, node) for row, node in snapshot.existing_nodes())
+                table.extend(snapshot.table, 0, len(snapshot.table.names))
+
+        add(self.whole)
+        unfinished = [0]
+        for tag, children in self.cut:
+            unfinished.append(len(table.names))
+            table.nodes[len(table.names)] = tag
+            table.extend(tag._table, tag._row, tag._row + 1)
+            add(children)
+        for row in unfinished:
+            table.sizes[row] = len(table.names) - row
+        return table
+
+    def _gather(self, node: Tag, seeks_peer: bool) -> None:
+        """Take what follows a heading, climbing out of the tags that only wrap it."""
+        while (above := walk.parent(node)) is not None:
+            self.container = above
+            if above._name in _CONTAINERS or not self._is_first_heading(node):
+                self._take(_after(node))
+                return
+            few = list(islice(_after(node), _FEW + 1))
+            if len(few) <= _FEW and all(map(self._is_trimming, few)):
+                self.whole += filter(_is_worth_keeping, few)
+            elif self._take(_after(node)):
+                return
+            elif not (len(few) <= _FEW and _is_header(above)):
+                if not (seeks_peer and _leads(node) and self._has_peer_after(above)):
+                    return
+            node = above
+
+    def _take(self, nodes: Iterable[PageElement]) -> bool:
+        """Add nodes as far as the stop, and return whether there was one."""
+        for node in nodes:
+            stop = _first(node, self._is_stop)
+            if stop is None:
+                self.whole.append(node)
+                continue
+            while stop is not node:
+                earlier = list(_before(stop))[::-1]
+                stop = stop.parent
+                # A tag with nothing before the stop is the next heading's wrapper.
+                if self.cut or any(map(_has_content, earlier)):
+                    self.cut.append((stop, earlier))
+            self.cut.reverse()
+            return True
+        return False
+
+    def _has_peer_after(self, wrapper: Tag) -> bool:
+        """Whether a later sibling begins the next section, so that all between is in this one."""
+        for node in _after(wrapper):
+            if (stop := _first(node, self._is_stop)) is not None:
+                return _is_led_by(node, stop)
+        return False
+
+    def _is_first_heading(self, node: PageElement) -> bool:
+        """Whether little comes before a node in its parent, and no earlier section."""
+        few = list(islice(_before(node), _FEW + 1))
+        return len(few) <= _FEW and all(_first(other, self._is_stop) is None for other in few)
+
+    def _is_trimming(self, node: PageElement) -> bool:
+        return not _has_words(node) and _first(node, self._is_stop) is None
+
+
+def _rank(table: Table, row: int) -> int:
+    """1 to 6 for a heading, by its name or by ARIA's `role`, and otherwise 0."""
+    name = table.names[row]
+    if name in HEADINGS:
+        return int(name[1])
+    if table.values[row].get("role") != "heading":
+        return 0
+    level = attribute_text(table, row, "aria-level").strip()
+    return int(level) if level in ("1", "2", "3", "4", "5", "6") else 2
+
+
+def _stop_at_selector(start: Tag, selector: Any) -> Stop:
+    compiled = start.css.compile(selector)
+    new_matcher = _binding.soupsieve().css_match.CSSMatch
+    matcher = new_matcher(compiled.selectors, start, compiled.namespaces, compiled.flags)
+    return lambda table, row: bool(matcher.match(table.node(row)))
+
+
+def _heading_around(tag: Tag) -> Tag | None:
+    """The heading that a tag is, or is inside, as `<h2><span id="History">` is."""
+    near = islice(walk.follow(tag, walk.parent), _FEW)
+    return next((node for node in near if _rank(node._table, node._row)), None)
+
+
+def _heading_leading(tag: Tag) -> Tag | None:
+    heading = None if tag._is_document else _first(tag, lambda *place: _rank(*place) > 0)
+    return heading if heading is not None and _is_led_by(tag, heading) else None
+
+
+def _is_led_by(outer: PageElement, inner: Any) -> bool:
+    while inner is not outer and _leads(inner):
+        inner = walk.parent(inner)
+    return inner is outer
+
+
+def _leads(node: PageElement) -> bool:
+    """Whether no words come before a node in its parent."""
+    few = list(islice(_before(node), _FEW + 1))
+    return len(few) <= _FEW and not any(map(_has_words, few))
+
+
+def _is_header(tag: Tag) -> bool:
+    """Whether a tag is a heading with its subtitle or byline, and not the section's body."""
+    classes = attribute_text(tag._table, tag._row, "class").lower()
+    return tag._name in _HEADERS or "head" in classes or "title" in classes
+
+
+def _is_worth_keeping(trimming: Any) -> bool:
+    """A link beside a heading is, unless it is something like "[edit]" or "¶"."""
+    text = trimming.get_text().strip()
+    if trimming.name is not None:
+        if "edit" in attribute_text(trimming._table, trimming._row, "class"):
+            return False
+        if _first(trimming, lambda table, row: table.names[row] in _MEDIA) is not None:
+            return True
+    return any(map(str.isalnum, text)) and not (text.startswith("[") and text.endswith("]"))
+
+
+def _has_content(node: PageElement) -> bool:
+    return any(
+        table.names[row] in _MEDIA
+        or (role_of(table.names[row]) == TEXT and table.values[row].strip())
+        for table, row in _rows(node, _UNSEEN)
+    )
+
+
+def _has_words(node: PageElement) -> bool:
+    """Whether a node has letters or digits that are not part of a link or a button."""
+    return any(
+        role_of(table.names[row]) == TEXT and any(map(str.isalnum, table.values[row]))
+        for table, row in _rows(node, _UNSEEN_OR_PRESSED)
+    )
+
+
+def _first(node: PageElement, is_wanted: Stop) -> Any:
+    """The first tag that passes a test, the node itself included, or None."""
+    for table, row in _rows(node, _UNSEEN):
+        if table.names[row].__class__ is str and is_wanted(table, row):
+            return table.node(row)
+    return None
+
+
+def _rows(node: Any, opaque: Set[str]) -> Iterator[tuple[Table, int]]:
+    """A node's rows, read only as far as needed, without the insides of some tags."""
+    done = resume = 0
+    for table, start, stop in runs_of(node):
+        for row in range(start, stop):
+            if done + row - start >= resume:
+                yield table, row
+                if table.names[row] in opaque:
+                    resume = done + row - start + count_rows(table.node(row))
+        done += stop - start
+
+
+def _after(node: PageElement) -> Iterator[PageElement]:
+    return walk.follow(walk.next_sibling(node), walk.next_sibling)
+
+
+def _before(node: PageElement) -> Iterator[PageElement]:
+    return walk.follow(walk.previous_sibling(node), walk.previous_sibling)
