@@ -40,14 +40,17 @@ def end_unclosed(names: list[Any], sizes: list[int], present: Set[Any]) -> None:
 
 
 def _end_family(names: list[Any], sizes: list[int], family: _Family) -> None:
-    stack = [(0, len(names), 0)]
-    for row in rows_where(names, family.get, 1, len(names)):
-        while stack[-1][1] <= row:
-            stack.pop()
+    stack: list[tuple[int, int, int]] = []
+    top, stop, top_rank = 0, len(names), 0
+    for row in rows_where(names, family.get, 1, stop):
+        while stop <= row:
+            top, stop, top_rank = stack.pop()
         ends, rank = family[names[row]]
-        while stack[-1][2] >= ends:
-            end_before(sizes, stack.pop()[0], row)
-        stack.append((row, row + sizes[row], rank))
+        while top_rank >= ends:
+            end_before(sizes, top, row)
+            top, stop, top_rank = stack.pop()
+        stack.append((top, stop, top_rank))
+        top, stop, top_rank = row, row + sizes[row], rank
 
 
 def end_before(sizes: list[int], row: int, stop: int) -> None:

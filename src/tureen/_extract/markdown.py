@@ -11,6 +11,7 @@ from tureen._extract.markdown_emphasis import EMPHASIS, STRONG, STRUCK
 from tureen._extract.markdown_inline import BREAK, CODE, IMAGE, Link, Run, inline_markdown
 from tureen._extract.markdown_tables import cell_rows, data_grid
 from tureen._extract.roles import (
+    BLOCK,
     BOX,
     CODE_BLOCKS,
     HEADINGS,
@@ -30,11 +31,13 @@ _MARKS = {
     **dict.fromkeys(["del", "s", "strike"], STRUCK),
     **dict.fromkeys(["code", "kbd", "samp", "tt"], CODE),
 }
-_PHRASES = frozenset({"a", "img", *_MARKS})
 # Scripts and styles are seen only when they are the tag that was asked for.
 _CODE_BLOCKS = CODE_BLOCKS | {"script", "style"}
 _STRUCTURES = HEADINGS | LISTS | _CODE_BLOCKS | {"blockquote", "hr", "li", "table"}
+_MEANINGFUL = _STRUCTURES | {"a", "img", *_MARKS}
 _LANGUAGE_CLASS = r"(?:^|\s)(?:lang(?:uage)?-|highlight-(?:source-)?|brush:\s*)([\w+#.-]+)"
+# How many rows to look through, around the start of some code, to learn what kind it is.
+_NEARBY = 6
 
 #: What to do at an element's end.
 _Ending = Callable[[], object] | None
@@ -82,6 +85,13 @@ class _Writer:
             if role == TEXT:
                 if runs or not values[row].isspace():
                     runs.append((values[row], marks, link))
+            elif role == INLINE and names[row] not in _MEANINGFUL:
+                pass
+            elif role == BLOCK and names[row] not in _MEANINGFUL:  # Mostly <div>.
+                if runs:
+                    edge(marks, link)
+                stack.append((end, marks, link, edge))
+                end = row + sizes[row]
             elif role == HIDDEN:
                 row += sizes[row] - 1
             elif role == KEPT_TEXT:
@@ -93,7 +103,7 @@ class _Writer:
                 end = row + sizes[row]
                 if name in _CODE_BLOCKS:
                     row = end - 1
-            elif role != INLINE or name in _PHRASES or name in _STRUCTURES:
+            else:
                 ending = None
                 if role == BOX:
                     ending = partial(runs.append, (" ", marks & ~CODE, link))
@@ -247,14 +257,13 @@ class _Writer:
         view = self.view
         if self._is_cell or (row and view.roles[row] == INLINE):
             return False
-        texts = (at for at in range(row, row + view.sizes[row]) if view.roles[at] <= KEPT_TEXT)
-        return view.roles[next(texts, row)] == KEPT_TEXT
+        return KEPT_TEXT in view.roles[row : row + min(view.sizes[row], _NEARBY)]
 
 
 def _language(view: View, block: int) -> str:
     """The language that a code block, its <code> or a wrapper names."""
-    inside = range(block + 1, block + min(view.sizes[block], 4))
-    around = [row for row in range(max(block - 4, 0), block) if row + view.sizes[row] > block]
+    inside = range(block + 1, block + min(view.sizes[block], _NEARBY))
+    around = [row for row in range(max(block - _NEARBY, 0), block) if row + view.sizes[row] > block]
     for row in [*(row for row in inside if view.names[row] == "code"), block, *around[::-1]]:
         named = view.attribute(row, "data-lang") or view.attribute(row, "data-language")
         classes = f"lang-{named} {view.attribute(row, 'class')}"

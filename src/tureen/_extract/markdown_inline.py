@@ -35,7 +35,10 @@ _link_of = itemgetter(2)
 
 
 def inline_markdown(runs: list[Run]) -> str:
-    if len(runs) == 1 or (len(runs) == 2 and runs[1][0].isspace()):  # Most blocks.
+    """Write at least one run. The list may be changed."""
+    while len(runs) > 1 and runs[-1][0].isspace():
+        runs.pop()
+    if len(runs) == 1:  # Most blocks.
         text, marks, link = runs[0]
         if not marks:
             text = escape(collapse(text).strip())
@@ -59,9 +62,16 @@ class _Line:
         self.gap, self.gap_marks = "", ALL_MARKS
 
     def markdown(self) -> str:
-        return emphasized(self.pieces) if self.pieces else ""
+        pieces = self.pieces
+        if len(pieces) == 1 and not pieces[0].marks:
+            return pieces[0].text
+        return emphasized(pieces) if pieces else ""
 
     def add_link(self, runs: list[Run], link: Link) -> None:
+        raw, marks, _ = runs[0]
+        if len(runs) == 1 and marks == link.marks and raw and raw == raw.strip():  # Most links.
+            self._add(f"[{escape(collapse(raw))}]({link.target})", marks, False)
+            return
         label = _Line()
         label.add_runs(runs, link)
         if label.pieces:

@@ -47,25 +47,30 @@ def text_by_row(view: View, top: int = 0) -> list[str]:
                 continue
         else:
             role = roles[row]
+            if role == INLINE:
+                row += 1
+                continue
             if role <= KEPT_TEXT:
                 raw = text = values[row]
+                ends_in_space = False
+                # Most text has nothing to collapse inside it, and this saves a call for each.
                 if role == TEXT:
-                    text = collapse(raw) if raw != "\n" else ""
-                    if raw and raw[0] in ASCII_SPACES:
-                        space = True
+                    text = raw.strip(ASCII_SPACES)
+                    if text is not raw and raw:
+                        space = space or raw[0] in ASCII_SPACES
+                        ends_in_space = raw[-1] in ASCII_SPACES
+                    if "  " in text or not text.isprintable():
+                        text = collapse(text)
                 if text:
                     if newlines or margin:
                         pieces[row - top] = "\n" * (newlines + margin) + text if last else text
                         newlines = margin = 0
                     else:
                         pieces[row - top] = " " + text if space and in_line else text
-                    space = role == TEXT and raw[-1] in ASCII_SPACES
+                    space = ends_in_space
                     in_line = text[-1] != "\n"
                     at_cell_edge = after_cell = False
                     last = row
-                row += 1
-                continue
-            if role == INLINE:
                 row += 1
                 continue
             if role == HIDDEN:

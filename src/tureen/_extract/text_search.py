@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
@@ -23,6 +24,7 @@ def find_by_text(tag: Tag, wanted: str | re.Pattern[str], name: Any) -> Tag | No
     pieces = text_by_row(view)
     text = "".join(pieces)
     offsets = [0, *accumulate(map(len, pieces))]
+    worded = [row for row, piece in enumerate(pieces) if piece.strip(ASCII_SPACES)]
     earliest = 0
     if (loose := _without_edges(pattern)) is not None:
         if (first := loose.search(text)) is None:
@@ -30,7 +32,10 @@ def find_by_text(tag: Tag, wanted: str | re.Pattern[str], name: Any) -> Tag | No
         earliest = first.start()
     failed = None
     for row in _innermost_first(view):
-        span = start, stop = offsets[row], offsets[row + view.sizes[row]]
+        low, high = bisect_left(worded, row), bisect_left(worded, row + view.sizes[row])
+        span = start, stop = (
+            (offsets[worded[low]], offsets[worded[high - 1] + 1]) if low < high else (0, 0)
+        )
         if stop < earliest or span == failed:
             continue
         if query is None or query.accepts(view.snapshot.node(row)):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 from tureen._extract.implied_ends import end_before, end_unclosed
@@ -82,7 +83,8 @@ class View:
 
     def attribute(self, row: int, name: str) -> str:
         """A tag's attribute as one string, or "" if it has none."""
-        return value_text(self.values[row].get(name))
+        value = self.values[row].get(name, "")
+        return value if value.__class__ is str else value_text(value)
 
     def seen_rows(self, start: int, stop: int) -> Iterator[int]:
         """The rows of a range that are neither hidden nor inside a hidden row."""
@@ -121,12 +123,9 @@ class View:
         names, values, roles = self.names, self.values, self.roles
         spacing: dict[int, str] = {}
         invisible: dict[int, bool] = {}
-        styled = [
-            row
-            for row, attrs in enumerate(values)
-            if attrs.__class__ is not str and ("style" in attrs or "hidden" in attrs)
-        ]
-        for row in styled:
+        # Only text has the role 0.
+        not_text = compress(range(len(roles)), roles)
+        for row in [row for row in not_text if "style" in values[row] or "hidden" in values[row]]:
             if names[row].__class__ is not str:
                 continue
             display, visibility, white_space = parse_style(self.attribute(row, "style"))

@@ -1,0 +1,105 @@
+import pytest
+
+from tureen import BeautifulSoup
+
+INLINE = [
+    ("<b> a </b><i>b</i> <del>c</del> <code>d*</code>", "**a** *b* ~~c~~ `d*`"),
+    ("<b>a</b><strong>b<b>c</b></strong><i> </i><i></i>d", "**abc** d"),
+    ("<b>a <i>b</i></b> <i><b>c</b> d</i> e<i>f</i>g", "**a *b*** ***c** d* e*f*g"),
+    ("<b>注意：</b>这 a<i>(b)</i>c<b>!</b>d", "**注意**：这 a(*b*)c!d"),
+    ("<code>`a`</code> <code>a</code><code>b</code>", "`` `a` `` `ab`"),
+    (
+        "snake_case _a_ 1 &lt; 2 &lt;b&gt; R&amp;D &amp;lt;",
+        r"snake_case \_a\_ 1 < 2 \<b> R&D \&lt;",
+    ),
+    ("1. a<br>- b<br>===<br># c<br>1.5 #d -1", "1\\. a  \n\\- b  \n\\===  \n\\# c  \n1.5 #d -1"),
+    ("<br>a<br> <br>b<br>", "a\n\nb"),
+    ("""<a href=" /a b(c)\n" title='"t"'><b>d</b></a>""", r'[**d**](/a%20b\(c\) "\"t\"")'),
+    ("a!<a href=u>b </a>c", r"a\![b](u) c"),
+    ("<a>a</a> <a href='javascript:f()'>b</a><a href=u> </a>", "a b"),
+    ("<a href=u><img src=i alt='[a]'></a>", r"[![\[a\]](i)](u)"),
+    ("<img src='data:image/gif;base64,AA' data-src=i><img>", "![](i)"),
+]
+BLOCKS = [
+    ("<h1>a<br>b</h1><h3><div>C #</div></h3><h2> </h2><hr>", "# a b\n\n### C \\#\n\n---"),
+    ("<a href=u><h2>a</h2><div>b</div></a>", "## [a](u)\n\n[b](u)"),
+    ("<ul><li>a<ol><li>b<li>c</ol><li>d</ul>", "- a\n  1. b\n  2. c\n- d"),
+    ("<ol start=9><li>a<li><p>b</p><p>c</p></ol>", "9. a\n10. b\n\n    c"),
+    ("<ol reversed><li>a<li>b</ol>", "2. a\n1. b"),
+    ("<ul><li>a<ol start=2><li>b</ol></ul>", "- a\n\n  2. b"),
+    ("<ul><li>a</li><ul><li>b</li></ul><li>c</li></ul>", "- a\n  - b\n- c"),
+    ("<ul><li>a</ul><ul><li>b</ul>", "- a\n\n* b"),
+    ("<blockquote>a<blockquote>b</blockquote>c</blockquote>", "> a\n>\n> > b\n>\n> c"),
+    (
+        "<pre>\r\n<code class='x language-c++'>a\r\n\r\n```\r\n</code></pre>",
+        "````c++\na\n\n```\n````",
+    ),
+    ("<div class='highlight-source-js'><pre>a<br> b</pre></div>", "```js\na\n b\n```"),
+    ("<ul><li><pre>a\n\n b</pre></ul>", "- ```\n  a\n\n   b\n  ```"),
+    ("<p>a<i hidden>b</i></p><script>c</script>", "a"),
+]
+TABLES = [
+    ("<tr><th>a|b<th>c<tr><td><code>|</code><td>d<br>e", [r"a\|b | c", r"`\|` | d e"]),
+    (
+        "<tr><th colspan=2>a<th>b<tr><td rowspan=2>c<td>d<td>e<tr><td>f<td>g",
+        ["a |  | b", "c | d | e", " | f | g"],
+    ),
+    ("<tr><td>a<td>b", [" | ", "a | b"]),
+    ("<tr><th>a<th>b<tr><td><ul><li>c<li>d</ul><td colspan=1000>e", ["a | b", "c d | e"]),
+]
+
+
+@pytest.mark.parametrize(("markup", "expected"), INLINE + BLOCKS)
+def test_markdown(html_builder, markup, expected):
+    assert BeautifulSoup(markup, html_builder).to_markdown() == expected
+
+
+@pytest.mark.parametrize(("markup", "expected"), TABLES)
+def test_tables(html_builder, markup, expected):
+    soup = BeautifulSoup(f"<table><caption>t</caption>{markup}</table>", html_builder)
+    caption, _, header, rule, *body = soup.to_markdown().split("\n")
+    assert (caption, set(rule)) == ("t", set("|- "))
+    assert [header, *body] == [f"| {row} |" for row in expected]
+
+
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        ("<table role=presentation><tr><td>a<td>b</table>", "a\n\nb"),
+        ("<table><tr><td>a<tr><td>b</table>", "a\n\nb"),
+        ("<table><tr><td><h1>a</h1><td>b</table>", "# a\n\nb"),
+        ("<table><tr><td>a<td><table><tr><th>b</table></table>", "a\n\n| b |\n| --- |"),
+    ],
+)
+def test_layout_tables_become_blocks(html_builder, markup, expected):
+    assert BeautifulSoup(markup, html_builder).to_markdown() == expected
+
+
+def test_the_tag_itself_is_written(html_builder):
+    markup = "<h2 hidden>a</h2><pre><code>b\n c</code></pre><table><tr><th>d</table>"
+    soup = BeautifulSoup(markup, html_builder)
+    written = [soup.find(name).to_markdown() for name in ("h2", "code", "tr")]
+    assert written == ["## a", "```\nb\n c\n```", "| d |\n| --- |"]
+
+
+def test_skip_and_edits(builder):
+    soup = BeautifulSoup("<div><p>a</p><p class='x'>b</p></div>", builder)
+    soup.p.string.wrap(soup.new_tag("b"))
+    before = str(soup)
+    assert soup.to_markdown(skip=".x") == "**a**"
+    assert str(soup) == before
+
+
+@pytest.mark.parametrize(
+    "unit", ["<blockquote>w ", "<ul><li>w ", "<b><i>w ", "<table><tr><td>w ", "<h1><a href=u>w "]
+)
+def test_deep_nesting_gives_output_in_proportion(unit):
+    markdown = BeautifulSoup(unit * 3000, "html.parser").to_markdown()
+    assert markdown.count("w") == 3000
+    assert len(markdown) < 3000 * 150
+
+
+@pytest.mark.parametrize("cell", ["<td>w", "<td colspan=1000 rowspan=0>w"])
+def test_a_nearly_empty_grid_is_not_padded(cell):
+    markdown = BeautifulSoup(f"<table><tr>{cell * 500}{'<tr><td>w' * 500}", "lxml").to_markdown()
+    assert markdown == "\n\n".join("w" * 1000)
