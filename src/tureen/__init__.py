@@ -1,7 +1,9 @@
 """Turn HTML and XML, however broken, into a tree that is a pleasure to search and edit."""
 
+from tureen._fragment import parse_fragment
 from tureen._install import install
 from tureen._soup import BeautifulSoup, BeautifulStoneSoup
+from tureen._streaming import iterparse
 from tureen._support import publish
 from tureen.builder import HTMLParserTreeBuilder, TreeBuilder, builder_registry
 from tureen.css import CSS
@@ -75,6 +77,8 @@ __all__ = [
     "XMLParsedAsHTMLWarning",
     "builder_registry",
     "install",
+    "iterparse",
+    "parse_fragment",
 ]
 
 publish(__name__, BeautifulSoup, BeautifulStoneSoup)

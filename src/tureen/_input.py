@@ -1,9 +1,10 @@
 """Take what a user passes as markup, and warn of the usual mix-ups."""
 
+import importlib
 import io
 import os
 import re
-from typing import Any
+from typing import IO, Any
 
 from tureen._support import warn
 from tureen.exceptions import (
@@ -17,6 +18,7 @@ MAX_INPUT_SIZE = 512 * 1024 * 1024
 _LONGEST_LOCATOR = 256
 _FILE_ENDINGS = (".html", ".htm", ".xml", ".xhtml", ".txt")
 _COMPRESSED = {b"\x1f\x8b\x08": "gzip", b"\xfd7zXZ\0": "lzma", b"PK\x03\x04": "zipfile"}
+_COMPRESSED_ENDINGS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 _READ_SIZE = 16 * 1024 * 1024
 
 
@@ -35,6 +37,13 @@ def read_markup(source: Any) -> str | bytes:
                 f"These bytes are compressed. Open them with Python's {module} module."
             )
     return markup
+
+
+def open_binary(path: str | os.PathLike[str]) -> IO[bytes]:
+    """Open a file, decompressing it if it is gzip, bzip2 or xz."""
+    module = _COMPRESSED_ENDINGS.get(os.path.splitext(path)[1].lower())
+    file: IO[bytes] = importlib.import_module(module or "io").open(path, "rb")
+    return file
 
 
 def _from_other_source(source: Any) -> str | bytes:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import IO, Any, ClassVar, Literal
 
-from tureen import _collector, _input
+from tureen import _input
 from tureen._search.strain import strain
 from tureen._support import ASCII_SPACES, warn, warn_renamed
-from tureen._tree import attributes
+from tureen._tree import attributes, collector
 from tureen._tree.dialect import Traits
 from tureen._tree.table import DOCUMENT_NAME, Table
 from tureen.builder import TreeBuilder, builder_registry
@@ -108,11 +108,12 @@ class BeautifulSoup(Tag):
             _input.warn_if_locator(text)
         if not self.is_xml:
             _input.warn_if_xml(text)
-        _collector.count_parsed(len(text))
+        collector.collect_if_due()
         forms = self.builder.prepare_markup(
             text, from_encoding, exclude_encodings=exclude_encodings
         )
         self._parse_first_accepted(forms, base_url, on_error == "raise")
+        self._table.loosen_root(len(text))
 
     def _choose_builder(
         self, features: Features, builder: Any, options: dict[str, Any], has_markup: bool
@@ -171,7 +172,9 @@ class BeautifulSoup(Tag):
         if parse.errors or parse.list_errors:
             self._errors = parse.list_errors or parse.errors
         self._become_root(table if self.parse_only is None else strain(table, self.parse_only))
-        if any(cls._has_own_constructor for cls in self.element_classes.values()):  # type: ignore[attr-defined]
+        if self.element_classes and any(
+            cls._has_own_constructor for cls in self.element_classes.values()
+        ):  # type: ignore[attr-defined]
             self._run_constructors()
 
     def _start_parse(self, base_url: str | None, raises: bool) -> Parse:
@@ -187,7 +190,7 @@ class BeautifulSoup(Tag):
         sees_events = cls is not BeautifulSoup and any(
             getattr(cls, event) is not getattr(BeautifulSoup, event) for event in _EVENTS
         )
-        return Parse(traits, raises, builder.store_line_numbers, self if sees_events else None)
+        return Parse(traits, builder, raises, self if sees_events else None)
 
     def _become_root(self, table: Table) -> None:
         table.names[0] = self.ROOT_TAG_NAME

@@ -6,20 +6,20 @@ from tureen.formatter import Formatter
 
 def compact(opening: list[str], closing: list[str], sizes: list[int], first: int) -> str:
     pieces: list[str] = []
-    add = pieces.append
-    waiting: list[tuple[int, str]] = []
-    stop, end_tag = -1, ""
+    # The end tags that are due, innermost last, and the row before which each goes.
+    end_tags: list[str] = []
+    stops: list[int] = []
+    stop = -1
     for row in range(first, len(sizes)):
         while row == stop:
-            add(end_tag)
-            stop, end_tag = waiting.pop()
-        add(opening[row])
-        if closing[row]:
-            waiting.append((stop, end_tag))
-            stop, end_tag = row + sizes[row], closing[row]
-    add(end_tag)
-    pieces += [end_tag for _, end_tag in reversed(waiting)]
-    return "".join(pieces)
+            pieces.append(end_tags.pop())
+            stop = stops.pop()
+        pieces.append(opening[row])
+        if end_tag := closing[row]:
+            end_tags.append(end_tag)
+            stops.append(stop)
+            stop = row + sizes[row]
+    return "".join(pieces + end_tags[::-1])
 
 
 def indented(

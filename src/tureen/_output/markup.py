@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from tureen._output import layout, safety
+from tureen._support import Memo
 from tureen._tree import attributes, walk
 from tureen._tree.dialect import TEXT_ONLY_ELEMENTS, XHTML, Dialect, Traits
 from tureen._tree.snapshot import Snapshot
@@ -79,8 +81,8 @@ class _Speller:
         self.is_xml = formatter.language == formatter.XML
         self.escapes = formatter.entity_substitution is not None
         self.void_end = f"{formatter.void_element_close_prefix or ''}>"
-        self.opening: list[str] = []
-        self.closing: list[str] = []
+        self.opening = [""] * len(self.table.names)
+        self.closing = self.opening[:]
         self.has_unparsed_rows = False
         self.raw_rows: set[int] = set()
         self.text_only_rows: list[int] = []
@@ -90,11 +92,12 @@ class _Speller:
         self.escape_value = self.substitute or formatter.attribute_value
         if self.is_xml and self.escapes:
             self.escape_value = _keeping_white_space(self.escape_value)
+        self.quoted_tokens = Memo(partial(_quoted_tokens, self.escape_value))
 
     def spell(self) -> None:
         """The loop does the usual rows itself, which saves two calls on each."""
         table, substitute, raw_rows = self.table, self.substitute, self.raw_rows
-        add_opening, add_closing = self.opening.append, self.closing.append
+        opening, closing = self.opening, self.closing
         special = _SPECIAL_NAMES.union(self.formatter.cdata_containing_tags)
         attribute_markup, void_end = self.attribute_markup, self.void_end
         text_kind = known = None
@@ -107,21 +110,18 @@ class _Speller:
                 known, is_usual = traits, self.is_usual(traits)
                 void, listed = traits.dialect.void, traits.dialect.listed_attributes
             if name is text_kind and row not in raw_rows:
-                add_opening(substitute(value))  # type: ignore[misc]
-                add_closing("")
+                opening[row] = value if value == "\n" else substitute(value)  # type: ignore[misc]
             elif name.__class__ is not str:
-                add_opening(self.string(row, name, value, traits))
-                add_closing("")
-                if substitute and name._is_plain_text():
+                opening[row] = self.string(row, name, value, traits)
+                if substitute and row not in raw_rows and name._is_plain_text():
                     text_kind = name
             elif is_usual and value.__class__ is dict and name not in special:
                 attrs = attribute_markup(value, listed[name]) if value else ""
                 if size == 1 and (void is None or name in void):
-                    add_opening(f"<{name}{attrs}{void_end}")
-                    add_closing("")
+                    opening[row] = f"<{name}{attrs}{void_end}"
                 else:
-                    add_opening(f"<{name}{attrs}>")
-                    add_closing(f"</{name}>")
+                    opening[row] = f"<{name}{attrs}>"
+                    closing[row] = f"</{name}>"
             else:
                 self.tag(row, name, value, traits)
         self.finish()
@@ -132,27 +132,28 @@ class _Speller:
             return False
         return bool(
             self.substitute
-            and not (traits.hidden or traits.prefix)
+            and not (traits.hidden or traits.prefix or traits.inherited)
             and traits.can_be_empty is None
             and not self.formatter.empty_attributes_are_booleans
         )
 
     def attribute_markup(self, raw: dict[str, str], listed: frozenset[str]) -> str:
-        markup = ""
+        """For a parser's own attributes. Most values are seen at a glance to need no call."""
+        markup, is_minimal = "", self.escape_value is escape
         for key in sorted(raw) if len(raw) > 1 else raw:
             value = raw[key]
             if key in listed:
-                value = " ".join(attributes.split_tokens(value))
-            value = self.escape_value(value)
-            markup += f" {key}={quote(value)}" if '"' in value else f' {key}="{value}"'
+                markup += f" {key}={self.quoted_tokens[value]}"
+            elif is_minimal and not ("&" in value or '"' in value or "<" in value or ">" in value):
+                markup += f' {key}="{value}"'
+            else:
+                markup += f" {key}={quote(self.escape_value(value))}"
         return markup
 
     def tag(self, row: int, name: str, value: Any, traits: Traits) -> None:
         if self.formatter._is_raw_text(name.lower() if traits.edited else name, traits):
             self.raw_rows.update(self.table.child_rows(row))
         if traits.hidden or not name:
-            self.opening.append("")
-            self.closing.append("")
             return
         is_foreign = traits.dialect.is_xml != self.is_xml
         full_name = traits.qualified(name)
@@ -163,20 +164,24 @@ class _Speller:
                 self.text_only_rows.append(row)
             if name in _DROP_FIRST_NEWLINE and self.dialect.drops_first_newline:
                 self.newline_rows.append(row)
+        attrs = self.any_attribute_markup(row, name, value, traits)
+        is_void = self.table.sizes[row] == 1 and traits.is_void(name)
+        self.opening[row] = f"<{full_name}{attrs}{self.void_end if is_void else '>'}"
+        self.closing[row] = "" if is_void else f"</{full_name}>"
+
+    def any_attribute_markup(self, row: int, name: str, attrs: Any, traits: Traits) -> str:
+        items: Iterable[tuple[str, Any]] = ()
         if self.substitute is None:
             items = self.formatter.attributes(self.snapshot.node(row))
-        elif value:
+        elif attrs:
             items = self.formatter._in_order(
-                attributes.as_seen(name, value, traits.dialect).items()
+                attributes.as_seen(name, attrs, traits.dialect).items()
             )
-        else:
-            items = ()
-        attrs = self.item_markup(items, is_checked=is_foreign or value.__class__ is not dict)
-        is_void = self.table.sizes[row] == 1 and traits.is_void(name)
-        self.opening.append(f"<{full_name}{attrs}{self.void_end if is_void else '>'}")
-        self.closing.append("" if is_void else f"</{full_name}>")
-
-    def item_markup(self, items: Iterable[tuple[str, Any]], is_checked: bool) -> str:
+        if traits.inherited:
+            items = [*items, *(item for item in traits.inherited if item[0] not in attrs)]
+        is_checked = (
+            traits.edited or attrs.__class__ is not dict or traits.dialect.is_xml != self.is_xml
+        )
         markup = ""
         for key, value in items:
             if is_checked:
@@ -194,7 +199,7 @@ class _Speller:
         return markup
 
     def string(self, row: int, kind: Any, text: str, traits: Traits) -> str:
-        if self.substitute is None or kind._has_own_output():
+        if self.substitute is None or kind.output_ready is not kind._usual_output:
             ready: str = self.snapshot.node(row).output_ready(self.formatter)
             return ready
         is_raw = row in self.raw_rows
@@ -221,6 +226,10 @@ class _Speller:
                 is_raw = row + 1 in self.raw_rows
                 in_foreign = is_raw and _is_in_foreign_content(self.snapshot.node(row))
                 safety.check_text_only(table.names[row].lower(), content, is_raw, in_foreign)
+
+
+def _quoted_tokens(escape_value: Callable[[str], str], value: str) -> str:
+    return quote(escape_value(" ".join(attributes.split_tokens(value))))
 
 
 def _plain_substitution(formatter: Formatter) -> Callable[[str], str] | None:

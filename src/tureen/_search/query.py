@@ -51,6 +51,8 @@ class Query:
         if attrs or keywords:
             self.attributes = tuple(_attribute_rules(attrs, keywords))
         self.wants_tags = string is None or name is not None or bool(self.attributes)
+        #: Whether every candidate row is a match.
+        self.is_name_alone = self.name is None and string is None and not self.attributes
 
     def as_filter(self) -> Any:
         strainer = object.__new__(self.filter_class)
@@ -60,14 +62,13 @@ class Query:
     def nodes_in(self, runs: Iterable[walk.Run]) -> Iterator[Any]:
         """Yield the matches in some runs, making nodes for those alone."""
         name = self.only_name
-        is_settled = self.name is None and self.string is None and not self.attributes
         is_wanted = self._name_test() if name is None else None
         for table, start, stop in runs:
             if name is not None:
                 rows = rows_named(table.names, name, start, stop)
             else:
                 rows = rows_where(table.names, is_wanted, start, stop)  # type: ignore[arg-type]
-            if is_settled:
+            if self.is_name_alone:
                 yield from map(table.node, rows)
             else:
                 for row in rows:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import compress
 from typing import Any
 
-_BLOCK = 512
+_FIRST_BLOCK = 64
 
 
 def rows_named(names: list[Any], name: str, start: int, stop: int) -> Iterator[int]:
@@ -22,7 +22,8 @@ def rows_where(
     names: list[Any], is_wanted: Callable[[Any], Any], start: int, stop: int
 ) -> Iterator[int]:
     """`is_wanted` should be a set's or a dict's own method. Blocks keep an early match cheap."""
+    block = _FIRST_BLOCK
     while start < stop:
-        end = min(start + _BLOCK, stop)
+        end = min(start + block, stop)
         yield from compress(range(start, end), map(is_wanted, names[start:end]))
-        start = end
+        start, block = end, block * 4

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from tureen._tree.table import Table
@@ -20,26 +20,26 @@ def strain(table: Table, strainer: ElementFilter) -> Table:
     return kept
 
 
-def admitted_rows(table: Table, strainer: ElementFilter, start: int, stop: int) -> Iterator[int]:
-    """Yield the outermost rows that the filter admits."""
-    admits = admission_test(table, strainer)
-    query = strainer._plain_query()
-    for row in query.candidate_rows(table, start, stop) if query else range(start, stop):
-        if row >= start and admits(row):
-            yield row
-            start = row + table.sizes[row]
-
-
-def admission_test(table: Table, strainer: ElementFilter) -> Callable[[int], bool]:
+def admitted_rows(
+    table: Table, strainer: ElementFilter, start: int, stop: int, as_records: bool = False
+) -> Iterator[int]:
+    """Yield the outermost rows that the filter admits. Records are tags, which must also match."""
     names, values, traits = table.names, table.values, table.traits
     query = strainer._plain_query()
-
-    def admits(row: int) -> bool:
+    is_settled = query is not None and query.only_name is not None and query.is_name_alone
+    for row in query.candidate_rows(table, start, stop) if query else range(start, stop):
+        if row < start:
+            continue
         name = names[row]
         if name.__class__ is not str:
-            return strainer.allow_string_creation(values[row])
-        if query is not None:
-            return query.admits(name, values[row], traits[row])
-        return strainer.allow_tag_creation(traits[row].prefix, name, dict(values[row]))
-
-    return admits
+            admits = not as_records and strainer.allow_string_creation(values[row])
+        elif query is not None:
+            admits = is_settled or query.admits(name, values[row], traits[row])
+        else:
+            admits = strainer.allow_tag_creation(traits[row].prefix, name, dict(values[row]))
+            if admits and as_records:
+                start_tag = Table([name], [values[row]], [1], [traits[row]])
+                admits = strainer.match(start_tag.node(0))
+        if admits:
+            yield row
+            start = row + table.sizes[row]

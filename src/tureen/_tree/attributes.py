@@ -108,6 +108,9 @@ class HTMLAttributeDict(AttributeDict):
         return str(value) if isinstance(value, Number) else value
 
 
+_OUR_DICT_CLASSES = frozenset({HTMLAttributeDict, XMLAttributeDict, AttributeDict, dict})
+
+
 class NamespacedAttribute(str):
     """An attribute's name, such as `xml:lang`, that knows its prefix and namespace."""
 
@@ -192,10 +195,10 @@ def cook(name: str, raw: Mapping[str, Any], dialect: "Dialect") -> dict[str, Any
     """Build the dict that users see from a tag's raw attributes."""
     dict_class = dialect.dict_class
     # Filling our own classes at C speed also keeps reading from looking like an edit.
-    is_ours = dict_class in (HTMLAttributeDict, XMLAttributeDict, AttributeDict, dict)
+    is_ours = dict_class in _OUR_DICT_CLASSES
     attrs = dict_class(raw) if is_ours else dict(raw)
     for key in dialect.listed_attributes[name]:
-        if isinstance(value := raw.get(key), str):
+        if key in raw and isinstance(value := raw[key], str):
             dict.__setitem__(attrs, key, dialect.list_class(split_tokens(value)))
     if name == "meta" and dialect.is_xml is False:
         dict.update(attrs, _charset_values(raw))
@@ -230,5 +233,17 @@ def copied(value: Any) -> Any:
     if value.__class__ is dict:
         return value
     source = value.attrs if value.__class__ is PlainAttributes else value
+    return _own_copy(source, type(source))
+
+
+def adopt(name: str, given: Mapping[str, Any], dialect: "Dialect") -> Any:
+    """The row's value for a new tag. Attributes that a parser could have given stay raw."""
+    for value in given.values():
+        if value.__class__ is not str:
+            return _own_copy(cook(name, given, dialect), dialect.dict_class)
+    return dict(given)
+
+
+def _own_copy(source: Mapping[str, Any], dict_class: type[dict[str, Any]]) -> Mapping[str, Any]:
     items = {key: type(v)(v) if isinstance(v, list) else v for key, v in source.items()}
-    return for_row(filled(type(source), items))
+    return for_row(filled(dict_class, items))

@@ -89,6 +89,8 @@ class Traits(NamedTuple):
     text_kinds: Any = None
     #: A program made or changed the row, so output must check it. What was parsed is trusted.
     edited: bool = False
+    #: The namespace declarations of ancestors that were never kept. Output writes them here.
+    inherited: tuple[tuple[str, str], ...] = ()
 
     def qualified(self, name: str) -> str:
         return f"{self.prefix}:{name}" if self.prefix else name

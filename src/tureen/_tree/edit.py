@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 
 from tureen._tree import clock, walk
-from tureen._tree.attributes import NO_ATTRIBUTES
 from tureen._tree.dialect import TEXT_ONLY_ELEMENTS
 from tureen._tree.snapshot import Snapshot
+from tureen._tree.table import Table, string_table
 
 if TYPE_CHECKING:
     from tureen.element import PageElement, Tag
@@ -89,7 +89,8 @@ class Contents(list[Any]):
 def contents(tag: Tag) -> Contents:
     """A tag's one list of children. Reading it leaves the tag closed."""
     if tag._contents is None:
-        children = Contents(map(tag._table.node, tag._table.child_rows(tag._row)))
+        table = tag._table
+        children = Contents(map(table.node, table.child_rows(tag._row)))
         children.owner = tag
         with publishing:
             if tag._contents is None:
@@ -100,6 +101,17 @@ def contents(tag: Tag) -> Contents:
                 tag._contents = children
     found: Contents = tag._contents
     return found
+
+
+def _be_open_and_empty(tag: Tag) -> None:
+    children = tag._contents = Contents()
+    children.owner, tag._open = tag, True
+
+
+def create(tag: Tag, table: Table) -> None:
+    """Make a new tag the node of a table of one row. It is born open."""
+    table.bind(tag)
+    _be_open_and_empty(tag)
 
 
 def set_traits(node: PageElement, **changes: Any) -> None:
@@ -113,6 +125,7 @@ def _open(tag: Tag) -> Contents:
     clock.structure = object()
     node: Tag | None = tag
     while node is not None and not node._open:
+        node._table.hold_root()
         contents(node)
         node._open = True
         if node._name in TEXT_ONLY_ELEMENTS:
@@ -136,6 +149,9 @@ def _splice(tag: Tag, start: int, stop: int, nodes: Sequence[PageElement]) -> No
 
 def _number(children: list[Any], start: int, stop: int) -> None:
     """Give some children an `_order` between their neighbours', widening the range for room."""
+    if start + 1 == stop == len(children):  # Most insertions are appends.
+        children[start]._order = children[start - 1]._order + _GAP if start else _GAP
+        return
     while True:
         count = stop - start
         if stop == len(children):
@@ -169,6 +185,12 @@ def _release(node: PageElement) -> None:
     old = node._table
     if node._row == 0 or old.sizes[node._row] * 2 > len(old.names):
         return
+    if isinstance(node, str):
+        row = node._row
+        string_table(old.names[row], old.values[row], old.traits[row]).bind(node)
+        del old.nodes[row]
+        old.values[row] = ""
+        return
     snapshot = Snapshot(node, within=old)
     table = snapshot.table
     for row, moved in list(snapshot.existing_nodes()):
@@ -181,7 +203,10 @@ def _release(node: PageElement) -> None:
 def _take(tag: Tag, node: PageElement) -> tuple[Tag | None, int]:
     """Detach a node that is about to become a child of `tag`."""
     place = _detach(node)
-    if node._table.traits[node._row].dialect is not tag._table.traits[tag._row].dialect:
+    if (
+        node._row
+        and node._table.traits[node._row].dialect is not tag._table.traits[tag._row].dialect
+    ):
         _release(node)
     return place
 
@@ -189,24 +214,28 @@ def _take(tag: Tag, node: PageElement) -> tuple[Tag | None, int]:
 def _refuse_cycles(tag: Tag, nodes: Iterable[PageElement]) -> None:
     """`tag` is open, so only an open node with children can be one of its ancestors."""
     for node in nodes:
-        above: Tag | None = tag
+        above: Tag | None = tag if node is tag or (node._open and node._contents) else None
         while above is not None and above is not node:
-            above = above._parent if node._open and node._contents else None
+            above = above._parent
         if above is not None:
             raise ValueError(f"Cannot put <{node.name}> inside itself or its own descendant.")
 
 
 def insert(tag: Tag, position: int, nodes: Sequence[PageElement]) -> None:
     """Move nodes to just before the child that is now at `position`."""
-    count = len(_open(tag))
+    children = _open(tag)
     _refuse_cycles(tag, nodes)
-    position = max(position + count, 0) if position < 0 else min(position, count)
+    if not 0 <= position <= len(children):
+        position = max(position + len(children), 0) if position < 0 else len(children)
     for node in nodes:
-        old_parent, old_position = _take(tag, node)
-        if old_parent is tag and old_position < position:
-            position -= 1
-        _splice(tag, position, position, (node,))
+        if node._parent is not None or node._row:
+            old_parent, old_position = _take(tag, node)
+            if old_parent is tag and old_position < position:
+                position -= 1
+        list.insert(children, position, node)
+        node._parent = tag
         position += 1
+        _number(children, position - 1, position)
 
 
 def place_of(node: PageElement, action: str) -> tuple[Tag, int]:
@@ -260,7 +289,8 @@ def clear(tag: Tag) -> list[PageElement]:
 def assign(tag: Tag, values: Iterable[Any]) -> None:
     """Make a tag's children exactly these."""
     nodes = tag._as_nodes(values)
-    _open(tag)
+    if not _open(tag) and len(nodes) == 1:
+        return insert(tag, 0, nodes)
     _refuse_cycles(tag, nodes)
     clear(tag)
     for node in nodes:
@@ -273,15 +303,13 @@ def assign(tag: Tag, values: Iterable[Any]) -> None:
 def decompose(node: PageElement) -> None:
     """Detach a node, and leave it and each node below it empty and alone."""
     _detach(node)
+    node._table.hold_root()
     clock.structure = object()
-    for table, start, stop in list(walk.runs((node,))):
+    for table, start, stop in list(walk.runs((node,))) if node._open else walk.own_run(node):
         for row in filter(table.nodes.__contains__, range(start, stop)):
             dead = table.nodes[row]
             dead._parent, dead._decomposed = None, True
             if table.names[row].__class__ is str:
                 dead._name = table.names[row] = ""
-                dead._contents, dead._open = Contents(), True
-                dead._contents.owner = dead
-        table.values[start:stop] = [
-            NO_ATTRIBUTES if name.__class__ is str else "" for name in table.names[start:stop]
-        ]
+                _be_open_and_empty(dead)
+        table.forget_values(start, stop)

@@ -26,7 +26,7 @@ class Snapshot:
         if node._open:
             self._runs = list(walk.runs((node,), open_spans, within))
         else:
-            self._runs = [(node._table, node._row, node._table.stop(node._row))]
+            self._runs = walk.own_run(node)
         source, start, stop = self._runs[0]
         table = self.table = source.slice(start, stop)
         self._offsets = [0]
@@ -45,6 +45,7 @@ class Snapshot:
     def existing_nodes(self) -> Iterator[tuple[int, Any]]:
         """Each node object that has been made so far, with its row in the snapshot."""
         for offset, (source, start, stop) in zip(self._offsets, self._runs, strict=True):
+            source.hold_root()
             nodes = source.nodes
             for row in filter(nodes.__contains__, range(start, stop)):
                 yield offset + row - start, nodes[row]
@@ -52,7 +53,7 @@ class Snapshot:
     def forget_sources(self) -> None:
         """Let the tables that the rows came from drop them."""
         for source, start, stop in self._runs:
-            source.values[start:stop] = [attributes.NO_ATTRIBUTES] * (stop - start)
+            source.forget_values(start, stop)
 
 
 def are_equal(one: PageElement, other: PageElement) -> bool:

@@ -1,15 +1,18 @@
 """The column table: one row per node, in document order, with node objects made on demand."""
 
-from collections.abc import Callable, Iterator
+import weakref
 from typing import Any
 
 from tureen._support import lazy
+from tureen._tree import collector
+from tureen._tree.attributes import NO_ATTRIBUTES
 from tureen._tree.dialect import Traits
 
 DOCUMENT_NAME = "[document]"
 
 Position = tuple[int | None, int | None]
 
+_ONE_ROW = [1]
 _new_tag = object.__new__
 _new_string = str.__new__
 
@@ -40,6 +43,7 @@ class Table:
         self.traits = traits
         self.positions = positions
         self.nodes: dict[int, Any] = {}
+        self._loose_root: tuple[weakref.ref[Any], int] | None = None
 
     @lazy
     def ups(self) -> list[int]:
@@ -60,6 +64,9 @@ class Table:
         node = self.nodes.get(row)
         if node is not None:
             return node
+        if self._loose_root is not None:
+            self.hold_root()
+            return self.node(row)
         name = self.names[row]
         if name.__class__ is str:
             node = _new_tag(self.traits[row].node_class)
@@ -73,22 +80,50 @@ class Table:
         node._parent = ...
         return self.nodes.setdefault(row, node)
 
+    def loosen_root(self, source_size: int) -> None:
+        """Refer to the root weakly until a second node is made.
+
+        So far there is then no cycle, and a soup that was only searched in vain, printed or read
+        as text is freed as soon as it is dropped.
+        """
+        if len(self.nodes) == 1:
+            self._loose_root = weakref.ref(self.nodes.pop(0)), source_size
+
+    def hold_root(self) -> None:
+        """Put the root back in `nodes`. Code that reads that dict itself calls this first."""
+        if (loose := self._loose_root) is not None:
+            self.nodes[0] = loose[0]()
+            self._loose_root = None
+            collector.count(loose[1])
+
     def stop(self, row: int) -> int:
         """The row after a closed subtree. Asking for the root's leaves deferred sizes unread."""
         return row + self.sizes[row] if row else len(self.names)
 
-    def child_rows(self, row: int) -> Iterator[int]:
-        sizes, stop = self.sizes, self.stop(row)
+    def child_rows(self, row: int) -> list[int]:
+        sizes, rows = self.sizes, []
+        stop = row + sizes[row]
         row += 1
         while row < stop:
-            yield row
+            rows.append(row)
             row += sizes[row]
+        return rows
+
+    def values_between(self, start: int, stop: int) -> list[Any]:
+        values: Any = self.values
+        return values[start:stop] if values.__class__ is list else values.between(start, stop)  # type: ignore[no-any-return]
+
+    def forget_values(self, start: int, stop: int) -> None:
+        """Free what some rows hold. They are left as empty tags and strings."""
+        names, values = self.names, self.values
+        for row in range(start, stop):
+            values[row] = NO_ATTRIBUTES if names[row].__class__ is str else ""
 
     def slice(self, start: int, stop: int) -> "Table":
         """A table of some rows. Sizes are relative, so they need no change."""
         return Table(
             self.names[start:stop],
-            self.values[start:stop],
+            self.values_between(start, stop),
             self.sizes[start:stop],
             self.traits[start:stop],
             self.positions and self.positions[start:stop],
@@ -99,7 +134,7 @@ class Table:
             self.positions = self.positions or [None] * len(self.names)
             self.positions += (source.positions or ())[start:stop] or [None] * (stop - start)
         self.names += source.names[start:stop]
-        self.values += source.values[start:stop]
+        self.values += source.values_between(start, stop)
         self.sizes += source.sizes[start:stop]
         self.traits += source.traits[start:stop]
 
@@ -111,33 +146,20 @@ class Table:
         self.nodes[row] = node
 
 
-class DeferredColumn:
-    """A column that a builder supplies at first use, a row or a range at a time.
+class DeferredValues(dict[int, Any]):
+    """A value column that a builder supplies a row at a time, as each is first read.
 
-    It has the part of a list's interface that the code above the table uses.
+    Code above the table indexes a table's `values` by row alone, which is all that this allows.
     """
 
-    __slots__ = ("_cells", "_read_range", "_read_row")
+    def __missing__(self, row: int) -> Any:
+        """Read a row. If it is kept, then by `setdefault`, as another thread may be quicker."""
+        raise NotImplementedError
 
-    def __init__(
-        self,
-        length: int,
-        read_row: Callable[[int], Any],
-        read_range: Callable[[int, int], list[Any]],
-    ) -> None:
-        self._cells: list[Any] = [None] * length
-        self._read_row = read_row
-        self._read_range = read_range
+    def between(self, start: int, stop: int) -> list[Any]:
+        return list(map(self.__getitem__, range(start, stop)))
 
-    def __getitem__(self, where: Any) -> Any:
-        found = self._cells[where]
-        if found is None:
-            return self._read_row(where)
-        if where.__class__ is slice and None in found:
-            start, stop, _ = where.indices(len(self._cells))
-            fresh = self._read_range(start, stop)
-            return [new if old is None else old for old, new in zip(found, fresh, strict=True)]
-        return found
 
-    def __setitem__(self, where: Any, value: Any) -> None:
-        self._cells[where] = value
+def string_table(kind: Any, text: str, traits: Traits) -> Table:
+    """A table of one string. Its size never changes, so it need not have a column of its own."""
+    return Table([kind], [text], _ONE_ROW, [traits])

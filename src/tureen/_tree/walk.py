@@ -172,6 +172,11 @@ def runs(
         yield table, start, stop
 
 
+def own_run(node: PageElement) -> list[Run]:
+    """The one run of a closed node's subtree."""
+    return [(node._table, node._row, node._table.stop(node._row))]
+
+
 def runs_below(node: PageElement) -> Iterable[Run]:
     """The runs of a node's descendants."""
     if node._open:

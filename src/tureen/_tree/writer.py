@@ -1,12 +1,15 @@
 """Turn a parser's events into rows. All the state of a parse lives here."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection
+from functools import partial
 from typing import Any, NamedTuple
 
 from tureen._support import ASCII_SPACES
 from tureen._tree.attributes import NO_ATTRIBUTES
 from tureen._tree.dialect import Traits
 from tureen._tree.table import DOCUMENT_NAME, Position, Table
+
+_MOST_NAMES = 2000
 
 
 class Context(NamedTuple):
@@ -20,17 +23,20 @@ class Context(NamedTuple):
     outer: Any
 
 
+# A NamedTuple's own constructor costs as much as three rows.
+_context: Callable[[tuple[Any, ...]], Context] = partial(tuple.__new__, Context)
+
+
 class Writer:
     """Appends rows for balanced events.
 
-    `start`, `end` and `data` are called for every node, so they are closures over local
-    variables, and `data` is a list's own `append`.
+    `start`, `end` and `data` are called for every node. So `data` is a list's own `append`, and
+    the other two are one closure over local variables, which also ends the text before it.
 
     Attributes:
         start: Opens an element, given its name and a dict that the writer may keep.
         end: Closes the innermost element.
         data: Adds a piece of text.
-        flush: Ends the text so far, as a string of the given kind or of the usual one.
         stack: The rows of the open elements.
         traits_at: The rows whose traits are not the default ones.
         position_at: The rows whose place in the source is known.
@@ -51,98 +57,94 @@ class Writer:
             nonlocal context_row, text_kind, collapses
             context_row, text_kind, collapses, _, _ = self.context = context
 
-        def flush(kind: Any = None) -> None:
-            text = join(pieces)
-            pieces.clear()
-            if collapses and not text.strip(ASCII_SPACES):
-                text = "\n" if "\n" in text else " "
-            names.append(kind or text_kind)
-            values.append(text)
-            sizes.append(1)
-
-        def start(name: str, attrs: dict[str, Any]) -> None:
+        def event(name: Any = "", attrs: Any = None) -> None:
             if pieces:
-                flush()
-            stack.append(len(names))
-            names.append(ordinary.get(name) or self._enter(name))
-            values.append(attrs or NO_ATTRIBUTES)
-            sizes.append(1)
+                text = join(pieces)
+                pieces.clear()
+                if text.isspace() and collapses and not text.strip(ASCII_SPACES):
+                    text = "\n" if "\n" in text else " "
+                names.append(text_kind)
+                values.append(text)
+                sizes.append(1)
+            if attrs is not None:
+                stack.append(len(names))
+                names.append(ordinary.get(name) or self._enter(name))
+                values.append(attrs or NO_ATTRIBUTES)
+                sizes.append(1)
+            elif name is not None:
+                row = stack.pop()
+                sizes[row] = len(names) - row
+                if row == context_row:
+                    use(self.context.outer)
 
-        def end(_name: object = None) -> None:
-            if pieces:
-                flush()
-            row = stack.pop()
-            sizes[row] = len(names) - row
-            if row == context_row:
-                use(self.context.outer)
-
-        self.start, self.end, self.data, self.flush, self.use = (
-            start,
-            end,
-            pieces.append,
-            flush,
-            use,
-        )
+        self.start: Callable[[str, Any], None] = event
+        self.end: Callable[..., None] = event
+        self.data, self.use = pieces.append, use
         self.names, self.values, self.sizes, self.stack = names, values, sizes, stack
         self.pieces, self._ordinary = pieces, ordinary
+        self._special: set[str] = set()
         self.traits_at: dict[int, Traits] = {}
         self.position_at: dict[int, Position] = {}
         self.context = Context(-1, None, False, None, None)
-        #: Called when an element with one of these names starts, before its row is added.
-        self.hooks: Mapping[str, Callable[[], None]] = {}
         #: A parser that is already tied to this writer's functions, and is not in use.
         self.idle_parser: Any = None
 
-    def begin(self, traits: Traits, text_kind: Any) -> None:
-        """Start a document, forgetting any other."""
-        self.clear()
-        self.traits, self.hooks = traits, {}
+    def begin(self, traits: Traits, text_kind: Any, kept_empty: Collection[str] = ()) -> None:
+        """Start a document. `kept_empty` names void elements that the parser takes for others."""
+        dialect = traits.dialect
+        self.traits, self._kept_empty = traits, kept_empty
+        special = {*dialect.string_containers, *(dialect.preserve_whitespace or ()), *kept_empty}
+        if special != self._special:
+            self._special = special
+            self._ordinary.clear()
         self.names.append(DOCUMENT_NAME)
         self.values.append(NO_ATTRIBUTES)
         self.sizes.append(1)
         self.stack.append(0)
-        text_kind = traits.dialect.element_classes.get(text_kind, text_kind)
-        self.use(Context(-1, text_kind, traits.dialect.collapses_whitespace, None, None))
+        text_kind = dialect.element_classes.get(text_kind, text_kind)
+        self.use(_context((-1, text_kind, dialect.collapses_whitespace, None, None)))
 
     def clear(self) -> None:
-        for part in (self.names, self.values, self.sizes, self.stack, self.pieces):
-            part.clear()
-        for index in (self._ordinary, self.traits_at, self.position_at):
-            index.clear()
+        del self.names[:], self.values[:], self.sizes[:], self.stack[:], self.pieces[:]
+        self.traits_at.clear()
+        self.position_at.clear()
 
     def _enter(self, name: str) -> str:
-        dialect = self.traits.dialect
-        kind = dialect.string_containers.get(name)
-        preserves = name in (dialect.preserve_whitespace or ())
-        if name in self.hooks:
-            self.hooks[name]()
-        elif kind is not None or preserves:
-            kind = dialect.element_classes.get(kind, kind) or self.context.text_kind
-            self.enter(kind, self.context.collapses and not preserves, self.context.scope)
-        else:
+        if name not in self._special:
+            if len(self._ordinary) > _MOST_NAMES:
+                self._ordinary.clear()
             self._ordinary[name] = name
+        elif name in self._kept_empty:
+            self.stack[-1] = 0  # Its end will only touch the document's size.
+        else:
+            dialect, outer = self.traits.dialect, self.context
+            kind = dialect.string_containers.get(name)
+            kind = dialect.element_classes.get(kind, kind) or outer.text_kind
+            collapses = outer.collapses and name not in (dialect.preserve_whitespace or ())
+            self.use(_context((self.stack[-1], kind, collapses, outer.scope, outer)))
         return name
 
     def enter(self, text_kind: Any, collapses: bool, scope: Any) -> None:
         """Change what holds until the innermost element ends."""
         row, outer = self.stack[-1], self.context
-        self.use(
-            Context(row, text_kind, collapses, scope, outer.outer if outer.row == row else outer)
-        )
+        outer = outer.outer if outer.row == row else outer
+        self.use(_context((row, text_kind, collapses, scope, outer)))
 
-    def close_at_once(self) -> None:
-        """A hook that keeps an element empty. Its end will only touch the document's size."""
-        self.stack[-1] = 0
-
-    def end_text(self) -> None:
+    def end_text(self, kind: Any = None) -> None:
+        """Make the text so far a string, of the given kind or of the usual one."""
         if self.pieces:
-            self.flush()
+            if not (self.pieces[0] or any(self.pieces)) and self.context.collapses:
+                self.pieces.append(" ")  # As Beautiful Soup has it, `<!---->` holds a space.
+            self.end(None)
+            if kind is not None:
+                self.names[-1] = self.traits.dialect.element_classes.get(kind, kind)
 
     def string(self, kind: Any, text: str) -> None:
         """Add a whole string of some kind, such as a comment."""
-        self.end_text()
+        if self.pieces:
+            self.end(None)
         self.pieces.append(text)
-        self.flush(self.traits.dialect.element_classes.get(kind, kind))
+        self.end_text(kind)
 
     def mark(self) -> tuple[Any, ...]:
         """The state of the parse, for `rewind`."""
@@ -155,6 +157,31 @@ class Writer:
         while self.traits_at and next(reversed(self.traits_at)) >= count:
             self.traits_at.popitem()
         self.use(context)
+
+    def forget_before(self, first: int) -> int:
+        """Drop the finished rows before `first`, and return where that row then is."""
+        kept = [row for row in dict.fromkeys(self.stack) if row < first]
+        new_rows = {row: new for new, row in enumerate(kept)} | {-1: -1}
+        shift = first - len(kept)
+        if first == len(self.names):
+            self.pieces.clear()
+        for column in (self.names, self.values, self.sizes):
+            column[:first] = [column[row] for row in kept]
+        self.stack[:] = [new_rows.get(row, row - shift) for row in self.stack]
+        index: Any
+        for index in (self.traits_at, self.position_at):
+            rows = [*kept, *range(first, len(self.names) + shift)]
+            entries = {new_rows.get(r, r - shift): index[r] for r in rows if r in index}
+            index.clear()
+            index.update(entries)
+        contexts = [self.context]
+        while contexts[-1].outer is not None:
+            contexts.append(contexts[-1].outer)
+        context: Any = None
+        for old in reversed(contexts):
+            context = old._replace(row=new_rows.get(old.row, old.row - shift), outer=context)
+        self.use(context)
+        return len(kept)
 
     def rows(self) -> Table:
         """A table of the rows so far. The sizes of elements that are still open are not final."""

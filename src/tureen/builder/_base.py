@@ -27,10 +27,19 @@ _DEFAULT: Any = object()
 
 
 class Reader(Protocol):
-    """A parse in progress, which takes its text in pieces."""
+    """A parse in progress, which can take its text in pieces."""
 
-    def feed(self, markup: Any) -> None: ...
-    def close(self) -> None: ...
+    #: Whether the rows so far are final, and so may be taken from the writer.
+    is_settled: bool
+
+    def read_all(self, markup: Any) -> None:
+        """Read a whole document, in place of the other two methods."""
+
+    def feed(self, markup: Any) -> None:
+        """Read one more piece."""
+
+    def end_input(self) -> bool:
+        """Finish, leaving open what is open. Return whether the input is plainly cut off."""
 
 
 class TreeBuilder:
@@ -67,10 +76,15 @@ class TreeBuilder:
 
     #: The `Dialect` fields that describe the parser itself.
     _SYNTAX: ClassVar[dict[str, Any]] = {"collapses_whitespace": True}
+    #: Void elements that the parser takes for containers.
+    _KEPT_EMPTY: ClassVar[Collection[str]] = ()
     #: The namespace of an element that names none.
     _NAMESPACE: ClassVar[str | None] = None
     #: Whether `feed` prefers UTF-8 bytes, which saves encoding what was just decoded.
     _READS_UTF8: ClassVar[bool] = False
+
+    #: For a parser that follows the HTML standard: the element that a fragment is inside.
+    _context: str | None = None
 
     def __init__(
         self,

@@ -32,14 +32,10 @@ class HTML5TreeBuilder(HTMLTreeBuilder):
 
     def feed(self, markup: str) -> None:
         """Parse text."""
-        self._read(markup, None)
-
-    def _read(self, markup: str, context: str | None) -> None:
-        """Parse a document, or the content of an element called `context`."""
         from html5lib.constants import E as messages
         from html5lib.html5parser import HTMLParser
 
-        parse = self.soup._parse
+        parse, context = self.soup._parse, self._context
         parser: Any = HTMLParser(_scratch_tree_class())
         if parse.keeps_positions:
             parser.tree.parser = parser

@@ -49,15 +49,15 @@ class HTMLParserTreeBuilder(HTMLTreeBuilder):
 
     def feed(self, markup: str) -> None:
         """Parse text."""
-        reader = self._reader(self.soup._parse)
-        reader.feed(markup)
-        reader.close()
+        self._reader(self.soup._parse).read_all(markup)
 
     def _reader(self, parse: Parse) -> Reader:
         return _Reader(parse, self)
 
 
 class _Reader(HTMLParser):
+    is_settled = True
+
     def __init__(self, parse: Parse, builder: HTMLParserTreeBuilder) -> None:
         super().__init__()
         self._parse, self._events = parse, parse.relay or parse
@@ -81,6 +81,15 @@ class _Reader(HTMLParser):
         super().close()
         if self.rawdata:  # Some versions drop the text of a <script> that never ends.
             self.handle_data(self.rawdata)
+
+    def read_all(self, markup: str) -> None:
+        self.feed(markup)
+        self.close()
+
+    def end_input(self) -> bool:
+        last_piece = "".join(self._held)
+        self.close()
+        return re.fullmatch("<(?:[a-zA-Z/!][^>]*)?", last_piece) is not None
 
     def updatepos(self, i: int, j: int) -> int:
         """The standard library counts lines in every token. Most have none."""

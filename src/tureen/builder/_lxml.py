@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+from collections.abc import Callable
 from typing import Any, ClassVar
 
 from tureen._tree.writer import Writer
@@ -13,8 +15,7 @@ from tureen.element import Comment, Doctype, ProcessingInstruction
 from tureen.element._strings import doctype_text
 from tureen.exceptions import ParserRejectedMarkup
 
-# libxml2 knows only HTML 4's void elements, and puts what follows these inside them.
-_NEWER_VOID_ELEMENTS = ("embed", "source", "track", "wbr")
+_END_OF_INPUT = "end of input"
 
 
 class _ReadsUTF8(TreeBuilder):
@@ -27,9 +28,7 @@ class _ReadsUTF8(TreeBuilder):
     def feed(self, markup: str | bytes) -> None:
         """Parse text, or UTF-8 bytes."""
         parse = self.soup._parse
-        reader = self._reader(parse)
-        reader.feed(markup)
-        reader.close()
+        self._reader(parse).read_all(markup)
         parse.deliver()
 
     def _reader(self, parse: Parse) -> Reader:
@@ -42,6 +41,8 @@ class LXMLTreeBuilder(_ReadsUTF8, HTMLTreeBuilder):
     NAME = "lxml"
     ALTERNATE_NAMES: ClassVar[list[str]] = ["lxml-html"]
     features: ClassVar[list[str]] = ["lxml-html", "lxml", "html", "fast", "permissive"]
+    # libxml2 knows only HTML 4's void elements, and puts what follows these inside them.
+    _KEPT_EMPTY = ("embed", "source", "track", "wbr")
 
     def _reader(self, parse: Parse) -> Reader:
         return _HTMLReader(parse)
@@ -56,7 +57,17 @@ class LXMLTreeBuilderForXML(_ReadsUTF8):
     is_xml = True
 
     def _reader(self, parse: Parse) -> Reader:
-        return XMLReader(parse)
+        return _XMLReader(parse)
+
+
+class _XMLReader(XMLReader):
+    def read_all(self, markup: str | bytes) -> None:
+        self.feed(markup)
+        self.close()
+
+    def end_input(self) -> bool:
+        self.close()
+        return len(self._writer.stack) > 1
 
 
 class _Target:
@@ -80,33 +91,44 @@ class _Target:
 
 
 class _HTMLReader:
-    def __init__(self, parse: Parse) -> None:
-        from lxml import etree
+    is_settled = True
 
-        self._parse, self._failure = parse, etree.LxmlError
+    def __init__(self, parse: Parse) -> None:
+        self._parse, self._etree, self._reported = parse, _etree(), 0
         writer = parse.writer
         # lxml inspects each new target at length, so a parser that finished well is kept.
         self._parser, writer.idle_parser = writer.idle_parser, None
         if self._parser is None:
-            target: Any = _Target(writer)
-            self._parser = etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True)
-        writer.hooks = dict.fromkeys(_NEWER_VOID_ELEMENTS, writer.close_at_once)
-        self._is_empty = True
+            target = _Target(writer)
+            self._parser = self._etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True)
 
-    def feed(self, markup: str | bytes) -> None:
-        if markup:
-            self._is_empty = False
-            self._call(self._parser.feed, to_utf8(markup) if isinstance(markup, str) else markup)
-
-    def close(self) -> None:
-        if not self._is_empty:
-            self._call(self._parser.close)
-            for entry in self._parser.feed_error_log:
-                self._parse.report(entry.line, entry.column, entry.message.strip())
+    def read_all(self, markup: str | bytes) -> None:
+        self._read(markup, lambda data: self._etree.fromstring(data, self._parser), "error_log")
         self._parse.writer.idle_parser = self._parser
 
-    def _call(self, step: Any, *args: bytes) -> None:
+    def feed(self, markup: str | bytes) -> None:
+        self._read(markup, self._parser.feed, "feed_error_log")
+
+    def end_input(self) -> bool:
+        """lxml's close() would close every element. A comment shows if it is between tags."""
+        self.feed(f"<!--{_END_OF_INPUT}--><!-- in case the last token is held back -->")
+        return _END_OF_INPUT not in self._parse.writer.values[-2:]
+
+    def _read(self, markup: str | bytes, step: Callable[[bytes], Any], log_name: str) -> None:
+        if not markup:
+            return
         try:
-            step(*args)
-        except self._failure as error:
+            step(to_utf8(markup) if isinstance(markup, str) else markup)
+        except self._etree.LxmlError as error:
             raise ParserRejectedMarkup(error) from error
+        if len(log := getattr(self._parser, log_name)) > self._reported:
+            for entry in list(log)[self._reported :]:
+                self._parse.report(entry.line, entry.column, entry.message.strip())
+            self._reported = len(log)
+
+
+@functools.cache
+def _etree() -> Any:
+    from lxml import etree
+
+    return etree

@@ -9,6 +9,7 @@ from typing import Any
 from tureen._tree.dialect import XML_NAMESPACE, Traits
 from tureen._tree.table import Table
 from tureen._tree.writer import OpenNames, Writer
+from tureen.builder._base import TreeBuilder
 from tureen.element import NavigableString
 from tureen.exceptions import ParseError, ParserRejectedMarkup
 
@@ -34,16 +35,16 @@ class Parse:
         relay: The soup, if its class overrides one of the four events and so must see them all.
     """
 
-    def __init__(self, traits: Traits, raises: bool, keeps_positions: bool, relay: Any) -> None:
+    def __init__(self, traits: Traits, builder: TreeBuilder, raises: bool, relay: Any) -> None:
         self.traits, self.raises, self.relay = traits, raises, relay
-        self.keeps_positions = keeps_positions
+        self.keeps_positions = builder.store_line_numbers
         self.errors: list[ParseError] = []
         #: For a parser whose errors cost time to list: lists them when they are asked for.
         self.list_errors: Callable[[], list[ParseError]] | None = None
         self.replaced_characters = False
         self.open_names = OpenNames()
         self.writer, _spare.writer = _spare.writer or Writer(), None
-        self.writer.begin(traits, NavigableString)
+        self.writer.begin(traits, NavigableString, builder._KEPT_EMPTY)
         self._traits: dict[tuple[str | None, str | None], Traits] = {
             (traits.namespace, None): traits
         }
@@ -79,7 +80,7 @@ class Parse:
         sourcepos: int | None = None,
     ) -> None:
         writer = self.writer
-        writer.start(name, attrs)  # type: ignore[arg-type]
+        writer.start(name, attrs)
         self.open_names.push(f"{nsprefix}:{name}" if nsprefix else name)
         if namespace != self.traits.namespace or nsprefix:
             writer.traits_at[len(writer.names) - 1] = self.traits_for(namespace, nsprefix or None)
@@ -94,9 +95,7 @@ class Parse:
         self.writer.data(data)
 
     def endData(self, containerClass: Any = None) -> None:
-        if self.writer.pieces:
-            kind = None if containerClass is NavigableString else containerClass
-            self.writer.flush(self.traits.dialect.element_classes.get(kind, kind))
+        self.writer.end_text(None if containerClass is NavigableString else containerClass)
 
     def newest_tag(self, document: Any) -> Any:
         """The node of the tag just started, for a caller of the soup's `handle_starttag`."""
@@ -122,6 +121,7 @@ class Parse:
             self._table = table
             return
         table = table or self.writer.finish()
+        self.writer.clear()
         self.writer.begin(self.traits, NavigableString)
         _replay(table, self.relay)
 

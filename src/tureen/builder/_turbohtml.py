@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from functools import partial
+from itertools import compress
+from operator import attrgetter
 from typing import Any, ClassVar
 
 from tureen._search.scan import rows_where
-from tureen._support import Memo, lazy
+from tureen._support import lazy
 from tureen._tree.attributes import NO_ATTRIBUTES
 from tureen._tree.dialect import XHTML, XML_NAMESPACE, XMLNS_NAMESPACE
-from tureen._tree.table import DOCUMENT_NAME, DeferredColumn, Table
+from tureen._tree.table import DOCUMENT_NAME, DeferredValues, Table
 from tureen.builder._base import BROWSER_SYNTAX, HTMLTreeBuilder
 from tureen.builder._parse import Parse
 from tureen.element import (
@@ -28,6 +30,9 @@ _ATTRIBUTE_NAMESPACES = {
     "xml": XML_NAMESPACE,
     "xmlns": XMLNS_NAMESPACE,
 }
+_NAMESPACED_ATTRIBUTES = {"xml:lang", "xml:space", "xmlns", "xmlns:xlink"} | {
+    f"xlink:{name}" for name in ("actuate", "arcrole", "href", "role", "show", "title", "type")
+}
 
 
 class TurboHTMLTreeBuilder(HTMLTreeBuilder):
@@ -40,10 +45,6 @@ class TurboHTMLTreeBuilder(HTMLTreeBuilder):
 
     def feed(self, markup: str) -> None:
         """Parse text."""
-        self._read(markup, None)
-
-    def _read(self, markup: str, context: str | None) -> None:
-        """Parse a document, or the content of an element called `context`."""
         try:
             import turbohtml
         except ImportError:
@@ -52,7 +53,7 @@ class TurboHTMLTreeBuilder(HTMLTreeBuilder):
                 '(pip install ".[fast]" in its folder), or run: pip install turbohtml'
             ) from None
 
-        parse = self.soup._parse
+        parse, context = self.soup._parse, self._context
         options = {"positions": parse.keeps_positions, "allow_declarative_shadow_roots": False}
         if context is None:
             root: Any = turbohtml.parse(markup, **options)
@@ -69,107 +70,135 @@ def _errors(document: Any) -> list[ParseError]:
 
 
 class _TurboTable(Table):
-    """A table that reads turbohtml's nodes as its rows are asked for."""
+    """A table that reads turbohtml's nodes as its columns are asked for."""
 
     def __init__(self, root: Any, parse: Parse, api: Any) -> None:
-        classes = parse.traits.dialect.element_classes
+        dialect = parse.traits.dialect
+        element, text = api.Element, api.Text
         kinds = {
-            api.Text: NavigableString,
+            text: NavigableString,
             api.Comment: Comment,
             api.Doctype: Doctype,
             api.ProcessingInstruction: ProcessingInstruction,
         }
-        kinds = {theirs: classes.get(ours, ours) for theirs, ours in kinds.items()}
-        element = api.Element
-        source = [root, *root.descendants]
-        names = [n.tag if n.__class__ is element else kinds.get(n.__class__) for n in source]
+        kinds = {theirs: dialect.element_classes.get(ours, ours) for theirs, ours in kinds.items()}
+        source, plain = [root, *root.descendants], kinds[text]
+        names = [
+            node.tag if (cls := type(node)) is element else plain if cls is text else kinds.get(cls)
+            for node in source
+        ]
         names[0] = DOCUMENT_NAME
-        if (root.__class__ is element and root.tag == "template") or "template" in names:
-            # A template's content hangs from a fragment, which has no row.
-            source = [node for node, name in zip(source, names, strict=True) if name]
-            names = [name for name in names if name]
-        self.names, self.nodes = names, {}
+        special = {None, *dialect.string_containers, *_FOREIGN}
+        rows = list(rows_where(names, special.__contains__, 1, len(names)))
+        # A template's content hangs from a fragment, which gets no row.
+        fragments = [row for row in rows if names[row] is None]
+        self._templates = {id(source[row]): source[row - 1] for row in fragments}
+        self._fragments = [source[row] for row in fragments]
+        if fragments:
+            source, names = list(compress(source, names)), list(filter(None, names))
+            rows = list(rows_where(names, special.__contains__, 1, len(names)))
+
+        self.names, self.nodes, self._loose_root = names, {}, None
         self.traits = [parse.traits] * len(names)
         self.positions = [node.position for node in source] if parse.keeps_positions else None
         self._source = source
-        cells = _Cells(source, api)
-        self.values = DeferredColumn(len(names), cells.read_row, cells.read_range)  # type: ignore[assignment]
-        self._mark_special_rows(parse, kinds[api.Text], cells)
+        self.values = _Values(source, api)  # type: ignore[assignment]
+        self._mark_special_rows(rows, parse, plain)
 
-    def _mark_special_rows(self, parse: Parse, text_kind: Any, cells: _Cells) -> None:
+    def _mark_special_rows(self, rows: list[int], parse: Parse, plain: Any) -> None:
         """Give strings in <script> and the like their kinds, and SVG and MathML namespaces."""
         names, source, dialect = self.names, self._source, parse.traits.dialect
-        containers = dialect.string_containers
-        inner_kinds = {text_kind}
-        foreign_traits: Memo[Any, Any] = Memo(
-            lambda ns: parse.traits_for(_FOREIGN.get(ns.value, XHTML), None)
-        )
-        for row in list(rows_where(names, {*containers, *_FOREIGN}.__contains__, 1, len(names))):
-            name = names[row]
-            stop = (
-                row
-                + 1
-                + sum(1 for n in source[row].descendants if n.__class__ is not cells.fragment)
-            )
-            if name in containers:
-                kind = dialect.element_classes.get(containers[name], containers[name])
+        kinds = {n: dialect.element_classes.get(k, k) for n, k in dialect.string_containers.items()}
+        text_kinds = {plain, *kinds.values()}
+        foreign_stop = 0
+        for row in rows:
+            name, node = names[row], source[row]
+            if (
+                name in kinds
+                and len(node) == 1
+                and names[row + 1 : row + 2] == [plain]
+                and name != "template"
+            ):
+                names[row + 1] = kinds[name]  # The usual script.
+                continue
+            inside = list(node.descendants)
+            stop = row + 1 + len(inside)
+            if self._templates:
+                stop -= sum(map(self._templates.__contains__, map(id, inside)))
+            if name in kinds:
                 for inner in range(row + 1, stop):
-                    if names[inner] in inner_kinds:
-                        names[inner] = kind
-                inner_kinds.add(kind)
-            if name in _FOREIGN:
-                for inner in range(row, stop):
-                    if names[inner].__class__ is str:
-                        self.traits[inner] = foreign_traits[source[inner].namespace]
+                    if names[inner] in text_kinds:
+                        names[inner] = kinds[name]
+            elif row >= foreign_stop:
+                foreign_stop = stop
+                self._mark_foreign_rows(row, stop, parse)
+
+    def _mark_foreign_rows(self, start: int, stop: int, parse: Parse) -> None:
+        known = traits = None
+        for row, node in enumerate(self._source[start:stop], start):
+            if namespace := getattr(node, "namespace", None):
+                if namespace is not known:
+                    known, traits = (
+                        namespace,
+                        parse.traits_for(_FOREIGN.get(namespace._value_, XHTML), None),
+                    )
+                self.traits[row] = traits  # type: ignore[assignment]
 
     @lazy
     def sizes(self) -> list[int]:
         source = self._source
-        row_of = dict(zip(map(id, source), range(len(source)), strict=True))
-        sizes = [1] * len(source)
-        for row in range(len(source) - 1, 0, -1):
-            parent = source[row].parent
-            sizes[
-                row_of.get(id(parent))
-                or row_of[id(parent if parent is source[0] else parent.parent)]
-            ] += sizes[row]
+        parents = list(map(attrgetter("parent"), source))
+        if self._templates:
+            parents = [self._templates.get(id(parent), parent) for parent in parents]
+        sizes, stack = [1] * len(source), []
+        top_row, top = 0, source[0]
+        for row in range(1, len(source)):
+            parent = parents[row]
+            if parent is top:
+                continue
+            if parent is source[row - 1]:
+                stack.append(top_row)
+                top_row, top = row - 1, parent
+                continue
+            while top is not parent:
+                sizes[top_row] = row - top_row
+                top_row = stack.pop()
+                top = source[top_row]
+        for row in (*stack, top_row):
+            sizes[row] = len(source) - row
         return sizes
 
 
-class _Cells:
-    """Reads the value column. It is apart from the table so that the two make no cycle."""
+class _Values(DeferredValues):
+    """It is apart from the table, so that the two make no cycle."""
+
+    __slots__ = ("_api", "_element", "_source", "_text")
 
     def __init__(self, source: list[Any], api: Any) -> None:
-        self._source, self._api = source, api
-        self._element, self._text, self.fragment = api.Element, api.Text, api.DocumentFragment
+        self._source, self._api, self._element, self._text = source, api, api.Element, api.Text
+        self[0] = NO_ATTRIBUTES
 
-    def read_range(self, start: int, stop: int) -> list[Any]:
-        return list(map(self.read_row, range(start, stop)))
-
-    def read_row(self, row: int) -> Any:
+    def __missing__(self, row: int) -> Any:
         node = self._source[row]
-        if node.__class__ is self._text:
+        kind = type(node)
+        if kind is self._text:
             return node.data
-        if row == 0:
-            return NO_ATTRIBUTES
-        if node.__class__ is self._element:
-            read = node.attr
-            attrs = {key: read(key) or "" for key in node.attrs}
-            if attrs and node.namespace is not self._api.Namespace.HTML:
-                return {_foreign_name(key): value for key, value in attrs.items()}
-            return attrs
-        if isinstance(node, self._api.Doctype):
+        if kind is self._element:
+            # `attrs` itself splits some values into lists, which loses their spacing.
+            attrs = {}
+            for key in node.attrs:
+                if key in _NAMESPACED_ATTRIBUTES and node.namespace is not self._api.Namespace.HTML:
+                    key = _foreign_name(key)
+                attrs[key] = node.attr(key)
+            return self.setdefault(row, attrs)
+        if kind is self._api.Doctype:
             return doctype_text(node.name, node.public_id, node.system_id)
-        if isinstance(node, self._api.ProcessingInstruction):
+        if kind is self._api.ProcessingInstruction:
             return f"{node.target} {node.data}?"
         return node.data
 
 
 def _foreign_name(key: str) -> str:
     """HTML, 13.2.6.1: the attributes of SVG and MathML elements that have a namespace."""
-    prefix, _, local = key.partition(":")
-    if prefix not in _ATTRIBUTE_NAMESPACES or not (local or prefix == "xmlns"):
-        return key
-    return NamespacedAttribute(
-        prefix if local else None, local or key, _ATTRIBUTE_NAMESPACES[prefix]
-    )
+    prefix, _, local = key.rpartition(":")
+    return NamespacedAttribute(prefix or None, local, _ATTRIBUTE_NAMESPACES[prefix or local])

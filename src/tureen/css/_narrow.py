@@ -1,87 +1,96 @@
-"""Find a selector's candidates on the columns, and let soupsieve judge only those.
+"""Find a selector's matches on the columns, asking soupsieve only where that is needed.
 
-Every test here is one that a match must pass. None is enough to make one.
+Names, ids, classes, attribute tests and the descendant and child combinators are tested here.
+A row that fails them cannot match. One that passes matches if the selector has nothing else in
+it. Otherwise soupsieve judges, at about ten times the cost.
 """
 
 from __future__ import annotations
 
-import functools
-from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
 
 from tureen._search.scan import rows_where
-from tureen._support import Memo
 from tureen._tree import walk
-from tureen._tree.attributes import value_text
+from tureen._tree.table import Table
 from tureen.css import _binding
+from tureen.css._compound import Compound, Undecided, compounds_by_name
 
 if TYPE_CHECKING:
     from tureen.element import Tag
 
 
-class _Need(NamedTuple):
-    """What one compound selector asks of an element, with names in lower case."""
-
-    name: str | None
-    #: Each attribute that must be there, and text that its value must contain.
-    attributes: tuple[tuple[str, str], ...]
-
-
 def select(compiled: Any, tag: Tag) -> Iterator[Tag]:
     """Yield the descendants of a tag that a compiled selector matches."""
-    matcher = None
+    by_name, search = compounds_by_name(compiled), _Search(compiled, tag)
     in_templates: set[int] = set()
-    for candidate in _candidates(_needs(compiled), tag):
-        if matcher is None:
-            new_matcher = _binding.soupsieve().css_match.CSSMatch
-            matcher = new_matcher(compiled.selectors, tag, compiled.namespaces, compiled.flags)
-        if in_templates and id(candidate) in in_templates:
-            continue
-        # To soupsieve, as to a browser, a template's content is not part of the document.
-        if len(candidate._name) == len("template") and matcher.is_template(candidate):
-            in_templates.update(map(id, candidate.find_all()))
-        if matcher.match(candidate):
-            yield candidate
-
-
-@functools.lru_cache(maxsize=256)
-def _needs(compiled: Any) -> tuple[_Need, ...]:
-    # A selector that can match nothing, such as :focus, has no parts.
-    needs = [_need(part) for part in compiled.selectors if hasattr(part, "tag")]
-    return (*needs, _Need("template", ()))
-
-
-def _need(compound: Any) -> _Need:
-    name = compound.tag.name.lower() if compound.tag and compound.tag.name != "*" else None
-    attributes = [("id", wanted) for wanted in compound.ids]
-    attributes += [("class", wanted) for wanted in compound.classes]
-    attributes += [
-        (test.attribute.lower(), "")
-        for test in compound.attributes
-        if not test.prefix and not test.inverse
-    ]
-    return _Need(name, tuple(attributes))
-
-
-def _candidates(needs: tuple[_Need, ...], tag: Tag) -> Iterator[Tag]:
-    def needs_for(name: Any) -> list[_Need]:
-        if name.__class__ is not str:
-            return []
-        return [need for need in needs if need.name in (None, name.lower())]
-
-    by_name = Memo(needs_for)
     for table, start, stop in walk.runs_below(tag):
-        names, values = table.names, table.values
+        names = table.names
         for row in rows_where(names, by_name.__getitem__, start, stop):
-            for need in by_name[names[row]]:
-                if not need.attributes or _has_attributes(values[row], need):
-                    yield table.node(row)
-                    break
+            name = names[row]
+            if in_templates and id(table.node(row)) in in_templates:
+                continue
+            if search.matches(by_name[name], table, row):
+                yield table.node(row)
+            # To soupsieve, as to a browser, a template's content is not part of the document.
+            if len(name) == len("template") and name.lower() == "template":
+                if search.judge().is_template(template := table.node(row)):
+                    in_templates.update(map(id, template.find_all()))
 
 
-def _has_attributes(attrs: Mapping[str, Any], need: _Need) -> bool:
-    for key, text in need.attributes:
-        if key not in attrs or text not in value_text(attrs[key]):
-            # In HTML, soupsieve ignores the case of names that a program or SVG gave capitals.
-            return not "".join(attrs).islower() and any(k != k.lower() for k in attrs)
-    return True
+class _Search:
+    __slots__ = ("_compiled", "_judge", "_related", "_tag")
+
+    def __init__(self, compiled: Any, tag: Tag) -> None:
+        self._compiled, self._tag, self._judge = compiled, tag, None
+        #: For a compound, whether each tag seen so far satisfies the compounds to its left.
+        self._related: dict[Compound, dict[int, bool]] = {}
+
+    def judge(self) -> Any:
+        if self._judge is None:
+            compiled, new_matcher = self._compiled, _binding.soupsieve().css_match.CSSMatch
+            self._judge = new_matcher(
+                compiled.selectors, self._tag, compiled.namespaces, compiled.flags
+            )
+        return self._judge
+
+    def matches(self, compounds: list[Compound], table: Table, row: int) -> bool:
+        try:
+            for compound in compounds:
+                if not compound.accepts(table, row):
+                    continue
+                if compound.left is None or self._has_relative(
+                    compound, walk.parent(table.node(row))
+                ):
+                    if compound.is_complete:
+                        return True
+                    raise Undecided
+        except Undecided:
+            return bool(self.judge().match(table.node(row)))
+        return False
+
+    def _has_relative(self, compound: Compound, above: Tag | None) -> bool:
+        """Whether a tag, or for the descendant combinator one above it, matches `compound.left`."""
+        left: Any = compound.left
+        known = self._related.get(compound) or self._related.setdefault(compound, {})
+        passed, found = [], False
+        while above is not None:
+            key = id(above)
+            if key in known:
+                found = known[key]
+                break
+            name = above._name
+            if above._is_document:
+                break
+            if len(name) == len("template") and name.lower() == "template":
+                raise Undecided
+            passed.append(key)
+            table, row, above = above._table, above._row, walk.parent(above)
+            found = left.accepts(table, row) and (
+                left.left is None or self._has_relative(left, above)
+            )
+            if found or compound.is_child:
+                break
+        for key in passed:
+            known[key] = found
+        return found

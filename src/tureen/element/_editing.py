@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, TypeVar, overload
@@ -41,15 +42,15 @@ class Editing:
     def append(self, tag: str) -> NavigableString: ...
     def append(self: Any, tag: Any) -> Any:
         """Add a tag or text at the end, and return it as a node."""
-        nodes = self.insert(len(self), tag)
-        return nodes if getattr(tag, "_is_document", False) else nodes[0]
+        nodes = self.insert(sys.maxsize, tag)
+        return nodes if isinstance(tag, PageElement) and tag._is_document else nodes[0]
 
     def extend(self: Tag, tags: Iterable[PageElement | str]) -> list[PageElement]:
         """Add several tags or texts at the end, or all of another tag's children."""
         if isinstance(tags, str):
             warn("extend() takes a list. Use append() for a single string.", UnusualUsageWarning)
             tags = [tags]
-        return self.insert(len(self), *tags)
+        return self.insert(sys.maxsize, *tags)
 
     def clear(self: Tag, decompose: bool = False) -> None:
         """Remove all children, destroying them too if `decompose` is true."""

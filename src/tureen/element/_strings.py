@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from tureen._output.markup import render_string
 from tureen._tree.dialect import Dialect, Traits
-from tureen._tree.table import Table
+from tureen._tree.table import string_table
 from tureen.element._page_element import NODE_SLOTS, PageElement
 from tureen.formatter import FormatterChoice
 
@@ -38,16 +38,16 @@ class NavigableString(str, PageElement):
         )
 
     def __new__(cls, value: str | bytes = "") -> Self:
-        if not isinstance(value, str | bytes):
-            raise TypeError(f"Text must be a str, not {type(value).__name__}.")
-        self = str.__new__(cls, value.decode() if isinstance(value, bytes) else value)
-        Table([cls], [str.__str__(self)], [1], [_MADE_BY_A_PROGRAM]).bind(self)
+        if value.__class__ is not str:
+            if not isinstance(value, str | bytes):
+                raise TypeError(f"Text must be a str, not {type(value).__name__}.")
+            value = value.decode() if isinstance(value, bytes) else str.__str__(value)
+        self = str.__new__(cls, value)
+        string_table(cls, value, _MADE_BY_A_PROGRAM).bind(self)
         return self
 
-    @property
-    def name(self) -> None:
-        """None. Only tags have names, so this tells the two apart."""
-        return None
+    #: Only tags have names, so this tells the two apart.
+    name: None = None
 
     @property
     def string(self) -> Self:
@@ -69,16 +69,14 @@ class NavigableString(str, PageElement):
     def _usual_text_kinds(self) -> Container[Any]:
         return main_text_kinds(self._traits.dialect)
 
-    @classmethod
-    def _has_own_output(cls) -> bool:
-        return cls.output_ready is not _OUTPUT_READY
+    _usual_output = output_ready
 
     @classmethod
     def _is_plain_text(cls) -> bool:
-        return not (cls.PREFIX or cls.SUFFIX or cls._is_preformatted or cls._has_own_output())
+        is_marked = cls.PREFIX or cls.SUFFIX or cls._is_preformatted
+        return not is_marked and cls.output_ready is cls._usual_output
 
 
-_OUTPUT_READY = NavigableString.output_ready
 PageElement._string_class = NavigableString
 
 

@@ -95,34 +95,31 @@ class Tag(
     ) -> None:
         if name is None:
             raise ValueError("A tag needs a name: Tag(name='p'), or better, soup.new_tag('p').")
-        name = str(name)
         if builder is None:
             dict_class = attributes.XMLAttributeDict if is_xml else attributes.HTMLAttributeDict
             dialect = Dialect(is_xml=is_xml, dict_class=dict_class)
         elif parser is not None and parser.builder is builder:
-            dialect = parser._traits.dialect
+            dialect = parser._table.traits[parser._row].dialect
         else:
             dialect = builder._dialect(parser_class=None if parser is None else type(parser))
-        value: Any = attributes.NO_ATTRIBUTES
-        if attrs:
-            cooked = attributes.cook(name, dict(attrs), dialect)
-            value = attributes.copied(attributes.for_row(cooked))
-        if builder is None:
+        name = str(name)
+        value = attributes.adopt(name, attrs, dialect) if attrs else attributes.NO_ATTRIBUTES
+        if builder is not None:
+            can_be_empty_element = builder.can_be_empty_element(name)
+        elif cdata_list_attributes or preserve_whitespace_tags:
             dialect = dialect.replace(
                 multi_valued=cdata_list_attributes, preserve_whitespace=preserve_whitespace_tags
             )
-        else:
-            can_be_empty_element = builder.can_be_empty_element(name)
         if namespaces:
             dialect = dialect.replace(namespaces=namespaces)
         kinds = interesting_string_types
         traits = Traits(
-            dialect, type(self), namespace, prefix, False, can_be_empty_element, kinds, edited=True
+            dialect, type(self), namespace, prefix, False, can_be_empty_element, kinds, True
         )
-        keeps_position = sourceline is not None or sourcepos is not None
-        keeps_position &= builder is None or bool(builder.store_line_numbers)
-        positions: Any = [(sourceline, sourcepos)] if keeps_position else None
-        Table([name], [value], [1], [traits], positions).bind(self)
+        table = Table([name], [value], [1], [traits])
+        if (sourceline, sourcepos) != (None, None) and (not builder or builder.store_line_numbers):
+            table.positions = [(sourceline, sourcepos)]
+        edit.create(self, table)
 
     def _rename(self, name: str) -> None:
         self._settle()
@@ -150,9 +147,9 @@ class Tag(
 
     def _settle(self) -> dict[str, Any]:
         """Swap the parser's raw attributes for the user's dict, by the rules now in force."""
-        table, row = self._table, self._row
-        value = table.values[row]
+        value = self._table.values[self._row]
         if value.__class__ is dict:
+            table, row = self._table, self._row
             cooked = attributes.for_row(
                 attributes.cook(self._name, value, table.traits[row].dialect)
             )

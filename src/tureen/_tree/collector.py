@@ -15,9 +15,14 @@ _BYTES_PER_SECOND_OF_COLLECTION = 2_000_000_000
 _until_next = _LEAST_INTERVAL
 
 
-def count_parsed(size: int) -> None:
+def count(size: int) -> None:
+    """Note a document of this many bytes that only a collection can now free."""
     global _until_next
     _until_next -= size
+
+
+def collect_if_due() -> None:
+    global _until_next
     if _until_next < 0 and gc.isenabled():
         start = time.thread_time()
         gc.collect()

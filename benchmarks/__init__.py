@@ -1,0 +1,1 @@
+"""Time tureen beside other libraries. Run `python -m benchmarks --help`."""

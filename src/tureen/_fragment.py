@@ -1,0 +1,137 @@
+"""Parse markup that is part of a document, adding no tags around it."""
+
+from __future__ import annotations
+
+import copy
+import io
+import re
+from typing import Any
+
+from tureen import _input
+from tureen._soup import BeautifulSoup, Features, Markup
+from tureen._tree import walk
+from tureen._tree.dialect import RAW_TEXT_ELEMENTS, TEXT_ONLY_ELEMENTS, XHTML
+from tureen.builder import (
+    HTMLParserTreeBuilder,
+    LXMLTreeBuilder,
+    LXMLTreeBuilderForXML,
+    TreeBuilder,
+)
+from tureen.dammit import UnicodeDammit
+from tureen.dammit._entities import escape, quote, unescape_html
+from tureen.element import NavigableString, PageElement, Tag
+from tureen.element._markup_editing import MarkupEditing
+
+# A browser drops these tags unless it is already inside their parent.
+_NEEDED_PARENT = {
+    **dict.fromkeys(["caption", "colgroup", "tbody", "tfoot", "thead"], "table"),
+    **{"col": "colgroup", "tr": "tbody", "td": "tr", "th": "tr"},
+}
+_TABLE_PARTS = frozenset({"table", "tbody", "tfoot", "thead", "tr", "colgroup"})
+_XML_WRAPPER = "tureen-fragment"
+
+
+def parse_fragment(markup: Markup, features: Features = "lxml", **kwargs: Any) -> BeautifulSoup:
+    """Parse a piece of markup, such as `<tr><td>1</td></tr>`, with no <html> or <body> added.
+
+    Returns a soup of the top-level nodes, which can be passed whole to `append()` and its kin.
+    `features` and the other arguments are as in `BeautifulSoup`.
+    """
+    encoding, excluded = kwargs.pop("from_encoding", None), kwargs.pop("exclude_encodings", None)
+    parse_only, on_error = kwargs.pop("parse_only", None), kwargs.pop("on_error", "repair")
+    empty = BeautifulSoup("", features, **kwargs)
+    text = _as_text(markup, not empty.is_xml, encoding, excluded)
+    options = {"parse_only": parse_only, "on_error": on_error}
+    return _parse(text, empty.builder, empty, options)
+
+
+def _parse_inside(tag: Tag, markup: Markup) -> list[PageElement]:
+    """The nodes that markup would make as the content of a tag."""
+    text, name, dialect = _as_text(markup, not tag._is_xml), tag.name, tag._traits.dialect
+    if not tag._is_xml and name in TEXT_ONLY_ELEMENTS and tag.namespace in (None, XHTML):
+        if name in dialect.raw_text or name not in RAW_TEXT_ELEMENTS:
+            kind = dialect.string_containers.get(name, NavigableString)
+            return (
+                [kind(text if name in RAW_TEXT_ELEMENTS else unescape_html(text))] if text else []
+            )
+    return list(_parse(text, _builder_of(tag), tag, {}).contents)
+
+
+MarkupEditing._parse_inside = _parse_inside
+
+
+def _as_text(markup: Markup, is_html: bool, encoding: Any = None, excluded: Any = None) -> str:
+    dammit = UnicodeDammit(_input.read_markup(markup), encoding, None, is_html, excluded)
+    return (dammit.unicode_markup or "").removeprefix("\ufeff")
+
+
+def _builder_of(tag: Tag) -> TreeBuilder:
+    root, dialect = walk.root(tag), tag._traits.dialect
+    if isinstance(root, BeautifulSoup):
+        return root.builder
+    if dialect.builder_class is None:
+        return LXMLTreeBuilderForXML() if tag._is_xml else HTMLParserTreeBuilder()
+    builder: TreeBuilder = dialect.builder_class()
+    builder.cdata_list_attributes = dialect.multi_valued
+    builder.attribute_dict_class = dialect.dict_class
+    builder.attribute_value_list_class = dialect.list_class
+    return builder
+
+
+def _parse(text: str, builder: TreeBuilder, context: Tag, options: dict[str, Any]) -> BeautifulSoup:
+    builder, dialect = copy.copy(builder), context._traits.dialect
+    name = context.name
+    wrappers: list[str] = []
+    if builder.is_xml:
+        text, wrappers = _wrapped_as_xml(text, context), [_XML_WRAPPER]
+    elif builder._NAMESPACE == XHTML and context.namespace not in (None, XHTML):
+        wrappers = ["math" if "MathML" in (context.namespace or "") else "svg"]
+        builder._context = "div"
+        if name.lower() == "foreignobject":
+            wrappers = []
+        text = "".join(f"<{wrapper}>" for wrapper in wrappers) + text
+    elif builder._NAMESPACE == XHTML:
+        builder._context = _context_for(text, None if context._is_document else name)
+    elif isinstance(builder, LXMLTreeBuilder):
+        wrappers = ["html"] if name == "html" else ["html", "body"]
+        text = "".join(f"<{wrapper}>" for wrapper in wrappers) + text
+    # As a file, so that text which looks like a URL draws no warning.
+    soup = BeautifulSoup(
+        io.StringIO(text, newline=""),
+        builder=builder,
+        element_classes=dialect.element_classes,
+        base_url=dialect.base_url,
+        **options,
+    )
+    builder._context = None
+    for wrapper in wrappers:
+        found = soup.find_all(wrapper, recursive=False)
+        for tag in found if wrapper in ("html", "body") else found[:1]:
+            tag.unwrap()
+    return soup
+
+
+def _context_for(text: str, name: str | None) -> str:
+    """The element that a standard parser should take the fragment to be inside."""
+    first = re.search(r"<([a-zA-Z][^\s/>]*)", re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", text))
+    needed = _NEEDED_PARENT.get(first[1].lower()) if first else None
+    if name in _TABLE_PARTS:
+        return name
+    return needed or (name if name in ("html", "select") else "div")
+
+
+def _wrapped_as_xml(text: str, context: Tag) -> str:
+    """Give the fragment one root, which declares the namespaces that are in scope."""
+    declared: dict[str, str] = {}
+    for tag in [context, *context.parents]:
+        own = (
+            {f"xmlns:{tag.prefix}" if tag.prefix else "xmlns": tag.namespace}
+            if tag.namespace
+            else {}
+        )
+        for key, uri in (dict(tag._traits.inherited) | own | tag.attrs).items():
+            if key.partition(":")[0] == "xmlns" or key == "xml:space":
+                declared.setdefault(key, uri)
+    attrs = "".join(f" {key}={quote(escape(uri))}" for key, uri in declared.items())
+    text = re.sub(r"\A\s*<\?xml\s[^>]*>\s*", "", text)
+    return f"<{_XML_WRAPPER}{attrs}>{text}</{_XML_WRAPPER}>"

@@ -1,0 +1,97 @@
+import pytest
+
+from tureen import BeautifulSoup, Tag, parse_fragment
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "",
+        "just text",
+        " <b>a</b> and <i>b</i> ",
+        "<tr><td>1</td></tr><tr><td>2</td></tr>",
+        "<td>1</td><th>2</th>",
+        "<thead><tr><th>1</th></tr></thead>",
+        "<li>a</li><li>b</li>",
+        "<option>a</option>",
+        "<!--note--><title>t</title><p>a</p>",
+        "<script>a()</script>",
+        "https://example.org/?a=1&amp;b=2",
+    ],
+)
+def test_nothing_is_added_or_dropped(builder, markup):
+    assert parse_fragment(markup, builder).decode_contents() == markup
+
+
+def test_a_fragment_can_be_inserted_whole(builder):
+    soup = BeautifulSoup("<div><hr/></div>", builder)
+    soup.hr.replace_with(parse_fragment("<b>é</b> and <i>b</i>".encode(), builder))
+    assert str(soup.div) == "<div><b>é</b> and <i>b</i></div>"
+
+
+@pytest.mark.parametrize(
+    ("name", "markup"),
+    [
+        ("div", "a <b>b</b>"),
+        ("div", "<tr><td>1</td></tr>"),
+        ("tbody", "<tr><td>1</td></tr>"),
+        ("tr", "<td>1</td><td>2</td>"),
+        ("td", "<p>1</p>"),
+        ("select", "<option>a</option>"),
+        ("head", "<title>t</title>"),
+        ("html", "<head><title>t</title></head><body><p>a</p></body>"),
+        ("title", "a &amp; b"),
+    ],
+)
+def test_set_inner_html(builder, name, markup):
+    soup = BeautifulSoup("<p></p>", builder)
+    for tag in (soup.new_tag(name, string="old"), soup.p.append(soup.new_tag(name))):
+        tag.set_inner_html(markup)
+        assert tag.decode_contents() == markup
+
+
+def test_a_script_takes_its_markup_literally(html_builder):
+    soup = BeautifulSoup("<script>1</script><p>text</p>", html_builder)
+    soup.script.set_inner_html("if (a<b && c) {}")
+    assert str(soup.script) == "<script>if (a<b && c) {}</script>"
+    assert soup.get_text() == "text"
+
+
+@pytest.mark.parametrize("features", ["html5lib", "turbohtml"])
+def test_svg_content_is_svg(features):
+    soup = BeautifulSoup("<svg><g></g></svg>", features)
+    soup.g.set_inner_html("<circle/><linearGradient/>")
+    assert [(tag.name, tag.namespace) for tag in soup.g] == [
+        ("circle", soup.svg.namespace),
+        ("linearGradient", soup.svg.namespace),
+    ]
+
+
+def test_xml_content_sees_the_prefixes_in_scope():
+    soup = BeautifulSoup('<r xmlns="urn:d" xmlns:p="urn:p"><e/></r>', "xml")
+    soup.e.set_inner_html("<a/><p:b/>")
+    assert [tag.namespace for tag in soup.e] == ["urn:d", "urn:p"]
+    assert str(soup.e) == "<e><a/><p:b/></e>"
+
+
+def test_a_tag_of_no_document():
+    tag = Tag(name="div")
+    tag.set_inner_html("<br>a")
+    assert str(tag) == "<div><br/>a</div>"
+
+
+def test_bad_markup_changes_nothing(builder):
+    soup = BeautifulSoup("<p>a</p>", builder)
+    with pytest.raises(TypeError):
+        soup.p.set_inner_html(None)
+    assert str(soup.p) == "<p>a</p>"
+
+
+def test_add_and_remove_class(builder):
+    tag = BeautifulSoup("<p>a</p>", builder).p
+    tag.add_class("a", "b c")
+    tag.add_class("a")
+    tag.remove_class("b", "absent")
+    assert tag["class"] == ("a c" if builder == "lxml-xml" else ["a", "c"])
+    tag.remove_class("a c")
+    assert str(tag) == "<p>a</p>"
