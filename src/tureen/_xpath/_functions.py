@@ -1,0 +1,117 @@
+"""The XPath functions that need real names, which the mirror does not have."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from contextvars import ContextVar
+from typing import Any, NamedTuple
+
+from tureen._tree.attributes import split_tokens
+from tureen._tree.dialect import XHTML, XML_NAMESPACE, Dialect
+from tureen._xpath._mirror import Mirror, split_instruction
+from tureen._xpath._spelling import StandIns, decode_name, encode_name
+
+
+class Name(NamedTuple):
+    prefix: str = ""
+    local: str = ""
+    uri: str = ""
+
+
+class Functions:
+    """The functions for one evaluation. lxml passes nodes as lists, here of one node at most."""
+
+    def __init__(
+        self,
+        mirror: Mirror,
+        given: Mapping[str, str],
+        declared: Mapping[str, str],
+        stand_ins: StandIns,
+    ) -> None:
+        self._mirror, self._stand_ins = mirror, stand_ins
+        self._given, self._declared = given, declared
+
+    def name(self, nodes: list[Any]) -> str:
+        prefix, local, _ = self._name_of(nodes)
+        return self._stand_ins.encode(f"{prefix}:{local}" if prefix else local)
+
+    def local_name(self, nodes: list[Any]) -> str:
+        return self._stand_ins.encode(self._name_of(nodes).local)
+
+    def namespace_uri(self, nodes: list[Any]) -> str:
+        return self._stand_ins.encode(self._name_of(nodes).uri)
+
+    def is_named(self, nodes: list[Any], prefix: str, local: str) -> bool:
+        """A prefix that the caller gave stands for its URI. Any other is matched as written."""
+        name, given = self._name_of(nodes), self._given.get(prefix)
+        if not name.prefix and ":" in name.local:  # HTML has no prefixes, only names with colons.
+            name = Name(*name.local.split(":", 1))
+        if not name.local or local not in ("*", name.local):
+            return False
+        if given is not None and (name.uri or not prefix):
+            return name.uri == given
+        return name.prefix == prefix or name.uri == self._declared.get(prefix)
+
+    def id(self, wanted: Any) -> list[Any]:
+        """XPath 1.0, 4.1. Any `id` attribute counts, with no need of a DTD."""
+        texts = map(_string_value, wanted if isinstance(wanted, list) else [wanted])
+        ids = split_tokens(self._stand_ins.decode(" ".join(texts)))
+        rows = {self._mirror.rows_by_id.get(one, -1) for one in ids} - {-1}
+        return [self._mirror.elements[row] for row in sorted(rows)]
+
+    def lang(self, nodes: list[Any], wanted: str) -> bool:
+        """XPath 1.0, 4.3. HTML's `lang` counts as well as `xml:lang`."""
+        if not nodes:
+            return False
+        language: str = nodes[0].get(encode_name("xml:lang"), nodes[0].get("lang"))
+        return f"{language}-".lower().startswith(f"{wanted}-".lower())
+
+    def _name_of(self, nodes: list[Any]) -> Name:
+        node, table = nodes[0] if nodes else None, self._mirror.table
+        if isinstance(node, tuple):  # A namespace node, as (prefix, URI).
+            return Name(local=decode_name(node[0]))
+        is_attribute = getattr(node, "is_attribute", False)
+        row = self._mirror.row_of(node.getparent() if is_attribute else node)  # type: ignore[union-attr]
+        if row is None or node is None or isinstance(node, str) != is_attribute:
+            return Name()
+        name, traits = table.names[row], table.traits[row]
+        if is_attribute:
+            written = decode_name(node.attrname)
+            key = next(key for key in table.values[row] if str(key) == written)
+            return _resolved(None, written, getattr(key, "namespace", None), traits.dialect)
+        if name.__class__ is not str:
+            is_instruction = name.PREFIX == "<?"
+            return Name(local=split_instruction(name, table.values[row])[0] * is_instruction)
+        if node.getparent() is None:
+            return Name()
+        return _resolved(traits.prefix, name, traits.namespace, traits.dialect)
+
+
+def _resolved(prefix: str | None, local: str, uri: str | None, dialect: Dialect) -> Name:
+    """Fill in what a program left out when it wrote `new_tag("dc:title")` or `tag["xml:id"]`."""
+    if not prefix and ":" in local[1:-1] and (dialect.is_xml or uri not in (None, XHTML)):
+        prefix, local = local.split(":", 1)
+    if prefix and not uri:
+        uri = XML_NAMESPACE if prefix == "xml" else dialect.namespaces.get(prefix)
+    return Name(prefix or "", local, uri or "")
+
+
+def _string_value(item: Any) -> str:
+    if isinstance(item, float):
+        return f"{item:.15g}"
+    return str(item.xpath("string()") if hasattr(item, "xpath") else item)
+
+
+#: Compiled paths are shared, so their functions find the evaluation in progress here.
+current: ContextVar[Functions] = ContextVar("current")
+
+
+def for_lxml(uri: str) -> dict[tuple[str, str], Callable[..., Any]]:
+    def relay(method: Callable[..., Any]) -> Callable[..., Any]:
+        return lambda _context, *arguments: method(current.get(), *arguments)
+
+    return {
+        (uri, name.replace("_", "-")): relay(method)
+        for name, method in vars(Functions).items()
+        if not name.startswith("_")
+    }

@@ -1,0 +1,141 @@
+"""Results are never stale, and keeping them fresh costs little."""
+
+import copy
+import gc
+import pickle
+import random
+import weakref
+from collections import OrderedDict
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tureen import BeautifulSoup, Comment
+from tureen._xpath._mirror import Mirror
+
+PAGE = '<div id="d">' + '<p class="a b" id="p">x<b class="c">y</b><i>z</i></p>' * 20 + "</div>"
+PATHS = ["//@*", ".//@*", "../*/@class", "string(/)", "string()", "count(.//b)", "name(../*[2])"]
+
+
+class OwnList(list):
+    pass
+
+
+def edit_at_random(rng, soup, held):
+    """`held` collects containers, to be changed later behind the tree's back."""
+    tag, word = rng.choice(soup.div.find_all() or [soup.div]), f"w{rng.randrange(1000)}"
+    box = rng.choice(held)
+    edits = [
+        lambda: tag.append(word),
+        lambda: tag.insert(0, Comment(word)),
+        lambda: tag.append(soup.new_tag("b", id=word)),
+        lambda: tag is soup.div or tag.extract(),
+        lambda: tag is soup.div or tag.unwrap(),
+        lambda: tag is soup.div or setattr(tag, "name", word),
+        lambda: tag.contents.reverse(),
+        lambda: tag.__setitem__("title", word),
+        lambda: tag.__setitem__("class", list(tag.get_attribute_list("class"))),
+        lambda: setattr(tag, "attrs", rng.choice([dict, OrderedDict])(tag.attrs)),
+        lambda: "id" in tag.attrs and tag.attrs.update(id=tag.attrs.pop("id")),
+        *[lambda: held.append(tag.attrs), lambda: held.append(tag.get_attribute_list("class"))] * 2,
+        *[lambda: box.append(word) if isinstance(box, list) else box.update(lang=word)] * 6,
+        lambda: isinstance(box, dict) and box.update(n=rng.choice([1, True, 1.0])),
+        lambda: isinstance(box, dict) and box and box.update({(k := next(iter(box))): box.pop(k)}),
+    ]
+    rng.choice(edits)()
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"attribute_dict_class": dict}, {"attribute_value_list_class": OwnList}]
+)
+@pytest.mark.parametrize("seed", range(3))
+def test_random_edits_are_seen(builder, options, seed):
+    rng, held = random.Random(seed), [[]]
+    soup = BeautifulSoup(PAGE, builder, **options)
+    for _ in range(150):
+        edit_at_random(rng, soup, held)
+        fresh = pickle.loads(pickle.dumps(soup))
+        pairs = list(zip([soup, *soup()], [fresh, *fresh()], strict=True))
+        for path in rng.sample(PATHS, 2):
+            tag, twin = rng.choice([pairs[0], rng.choice(pairs)])
+            assert tag.select_xpath(path) == twin.select_xpath(path), path
+
+
+def test_a_list_that_takes_the_place_of_an_equal_one_is_watched(html_builder):
+    soup = BeautifulSoup(PAGE, html_builder)
+    assert soup.p["class"] and soup.select_xpath("string(//@class)") == "a b"
+    soup.p["class"] = mine = ["a", "b"]
+    assert soup.select_xpath("string(//@class)") == "a b"
+    mine.append("c")
+    assert soup.select_xpath("string(//@class)") == "a b c"
+
+
+def test_an_equal_node_in_the_same_place_is_the_one_returned(builder):
+    soup = BeautifulSoup(PAGE, builder)
+    [old] = soup.select_xpath("(//b)[1]")
+    old.replace_with(new := copy.copy(old))
+    assert soup.select_xpath("//b")[0] is new
+
+
+@pytest.fixture
+def mirrored_rows(monkeypatch):
+    """The size of each mirror that is built."""
+    sizes, build = [], Mirror.__init__
+
+    def counted(self, table, is_document):
+        sizes.append(len(table.names))
+        build(self, table, is_document)
+
+    monkeypatch.setattr(Mirror, "__init__", counted)
+    return sizes
+
+
+@pytest.mark.parametrize(
+    ("path", "each_time"),
+    [
+        ("b/following-sibling::i", lambda row: row.append("x")),
+        ("b/../@class", lambda row: row.__setitem__("class", ["x"])),
+        ("following-sibling::p[1]", lambda row: row.__setitem__("title", "x")),
+        ("ancestor::div/@id", lambda row: row["class"]),
+        ("//b/@class", lambda row: BeautifulSoup("<a></a>", "lxml").a.append(row["class"][0])),
+    ],
+)
+def test_a_loop_over_rows_does_not_mirror_the_document_each_time(mirrored_rows, path, each_time):
+    soup = BeautifulSoup(PAGE, "lxml")
+    for row in soup.select_xpath("//p"):
+        each_time(row)
+        row.select_xpath(path)
+    assert sum(mirrored_rows) < 3 * mirrored_rows[0]
+
+
+def test_pickles_are_the_same_after_a_search(builder):
+    soup = BeautifulSoup(PAGE, builder)
+    before = len(pickle.dumps(soup))
+    soup.select_xpath("//b")
+    assert len(pickle.dumps(soup)) == before
+
+
+def test_no_dead_document_is_kept(builder):
+    soup, donor = BeautifulSoup(PAGE, builder), BeautifulSoup(PAGE, builder)
+    moved, new = soup.div.append(donor.div), soup.div.append(soup.new_tag("a"))
+    values = new.select_xpath("//@id") + [soup.select_xpath("string(//b)")]
+    moved.extract(), new.extract()
+    donor, moved = weakref.ref(donor), None
+    gc.collect()
+    assert donor() is None
+    soup = weakref.ref(soup)
+    gc.collect()
+    assert soup() is None
+    assert values[-1] == "y"
+
+
+def test_threads_read_one_soup(builder):
+    soup = BeautifulSoup(PAGE, builder)
+
+    def read(row):
+        BeautifulSoup("<a></a>", "lxml").a.append("moves the clock")
+        return row.select_xpath("*[name() = 'b']/.. | //div[count(p) = $n]", n=20), row
+
+    with ThreadPoolExecutor(8) as pool:
+        for (div, found), row in pool.map(read, soup("p") * 20):
+            assert div is soup.div and found is row
