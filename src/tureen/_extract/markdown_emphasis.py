@@ -39,7 +39,7 @@ def emphasized(pieces: list[Piece]) -> str:
                 one.text = one.text[:-1] + "\\!"
             if one.marks != two.marks:
                 _move_punctuation(one, two)
-    parts = []
+    parts: list[str] = []
     start = 0
     while start < len(pieces):
         piece, stop = pieces[start], start + 1
@@ -102,7 +102,7 @@ def _stretch(pieces: list[Piece], before: str, after: str) -> str:
 
 def _delimited(pieces: list[Piece], kept: int, before: str, after: str) -> str | None:
     """The pieces with the marks in `kept`, or None if a parser would misread a delimiter."""
-    parts = []
+    parts: list[str] = []
     stack: list[int] = []
     runs = _Runs()
     for position, piece in enumerate([*pieces, Piece("", 0, after, 0, True)]):

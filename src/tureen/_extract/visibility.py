@@ -72,7 +72,8 @@ class View:
             for row in rows_where(names, KEEP_SPACES.__contains__, 0, len(names)):
                 if self.roles[row] != HIDDEN or not row:
                     spacing.setdefault(row, "all")
-        if 0 not in spacing and (inherited := _spacing_around(tag)):
+        # A table is read by itself. That also saves working out every parent in the document.
+        if 0 not in spacing and names[0] != "table" and (inherited := _spacing_around(tag)):
             spacing[0] = inherited
         if spacing:
             self._keep_spaces(spacing)
