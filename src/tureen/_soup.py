@@ -315,6 +315,9 @@ class BeautifulSoup(Tag):
         self._errors = [ParseError(*error) for error in self._errors]
 
 
+Tag._document_class = BeautifulSoup
+
+
 class BeautifulStoneSoup(BeautifulSoup):
     """An old name for `BeautifulSoup(markup, "xml")`."""
 

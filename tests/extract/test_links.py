@@ -138,16 +138,16 @@ def test_a_base_put_in_the_body_after_an_editing_loop():
     for link in soup("a"):
         link.string = link.get_url()
     soup.body.append(soup.new_tag("base", href="/1/"))
-    assert soup.get_links()[0] == link.get_url() == "https://e.test/1/x"
+    assert link.get_url() == soup.get_links()[0] == "https://e.test/1/x"
 
 
 def test_an_editing_loop_does_not_search_for_each_link(monkeypatch):
     searches = []
-    original = bases._rows_before_body
-    monkeypatch.setattr(bases, "_rows_before_body", lambda r: searches.append(1) or original(r))
+    original = bases.rows_in
+    monkeypatch.setattr(bases, "rows_in", lambda *args: searches.append(1) or original(*args))
     for link in parse("<p><a href=x></a></p>" * 1000)("a"):
         link.replace_with(link.get_url())
-    assert 0 < len(searches) < 30
+    assert len(searches) == 1
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from tureen._extract.page_scan import (
@@ -14,7 +14,7 @@ from tureen._extract.page_scan import (
     rows_in,
     runs_of,
 )
-from tureen._tree import clock, walk
+from tureen._tree import clock, edit, walk
 from tureen._tree.table import Table
 
 if TYPE_CHECKING:
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 _BASE = frozenset({"base"})
 # A climb through more ancestors than this is worth remembering.
 _DEEP = 64
+# A subtree that is larger than this is taken to hold a <base>, without looking.
+_MOST_ROWS_CHECKED = 2000
 
 
 @functools.cache
@@ -41,11 +43,8 @@ def join(base: str | None, url: str) -> str | None:
         return None
 
 
-def base_of(tag: Tag, rows_read: int = 1) -> str | None:
-    """The base URL of a tag's own attributes and of its children.
-
-    `rows_read` is the size of the caller's own job, which a search for <base> may match.
-    """
+def base_of(tag: Tag) -> str | None:
+    """The base URL of a tag's own attributes and of its children."""
     now = clock.structure, clock.attributes
     notes = notes_on(tag._table)
     then, known = notes.get("deep bases", (None, {}))
@@ -56,7 +55,7 @@ def base_of(tag: Tag, rows_read: int = 1) -> str | None:
     while id(path[-1]) not in known and (above := walk.parent(path[-1])) is not None:
         path.append(above)
     top = path[-1]
-    base: str | None = known[id(path.pop())] if id(top) in known else _document_base(top, rows_read)
+    base: str | None = known[id(path.pop())] if id(top) in known else _document_base(top)
     is_deep = bool(known) or len(path) > _DEEP
     if base and not (is_xml or is_deep):
         return base
@@ -81,13 +80,13 @@ def _rebase(base: str | None, url: str) -> str | None:
     return join(base, url) or join(None, url) or base
 
 
-def _document_base(root: Tag, rows_read: int = 1) -> str | None:
+def _document_base(root: Tag) -> str | None:
     """HTML, 2.4.1 and 4.2.3: the first <base> with an href counts, and only that one."""
     notes = notes_on(root._table)
     search = notes.get(("bases", root._row))
     if search is None:
         search = notes["bases", root._row] = _BaseSearch(root)
-    for tag in search.tags(rows_read):
+    for tag in search.tags():
         if tag.has_attr("href"):
             notes["sets a base"] = True
             return _frozen(address_of(root), attribute_text(tag._table, tag._row, "href"))
@@ -107,61 +106,37 @@ def _frozen(address: str | None, href: str) -> str | None:
 class _BaseSearch:
     """The <base> tags of a tree, kept between calls. Their attributes are always read afresh.
 
-    After a change of structure the tree is searched again. So that a loop which edits a big page
-    stays linear, those searches are paid for from an allowance that each call adds to. While it
-    is spent, only the known tags and the rows before <body> are looked at.
+    Most edits cannot change them, so a loop that edits a big page and reads its URLs is linear.
     """
 
-    _FREE_SEARCHES = 8
-    _CREDIT_PER_ROW = 10
-    _ALWAYS_SEARCHED = 200
+    #: Changes whenever a <base> may have been put somewhere, in any tree.
+    last_arrival = object()
 
     def __init__(self, root: Tag) -> None:
         self._root = root
         self._found: list[Tag] = []
-        self._searched_at: object = None
-        self._head_rows = self._rows = self._debt = 0
+        self._seen_arrival: object = None
+        edit.watch_arrivals(_note_arrival)
 
-    def tags(self, rows_read: int) -> list[Tag]:
-        self._debt = max(self._debt - self._CREDIT_PER_ROW * rows_read, 0)
-        now = clock.structure
-        if self._searched_at is now:
-            return self._found
-        if self._rows > self._ALWAYS_SEARCHED and self._debt > self._rows * self._FREE_SEARCHES:
-            early = self._search(_first_rows(runs_of(self._root), self._head_rows))
-            if any(tag.has_attr("href") for tag in early):
-                self._found = early
-                return early
-            if all(tag._name == "base" and walk.root(tag) is self._root for tag in self._found):
-                return self._found
-        runs = list(runs_of(self._root))
-        self._found, self._searched_at = self._search(runs), now
-        self._rows = sum(stop - start for _, start, stop in runs)
-        self._head_rows = _rows_before_body(runs) + 4
-        self._debt += self._rows
+    def tags(self) -> list[Tag]:
+        arrival = self.last_arrival
+        if self._seen_arrival is not arrival or not all(map(self._is_in_place, self._found)):
+            rows = rows_in(runs_of(self._root), _BASE, self._root)
+            self._found = [table.node(row) for table, row in rows if is_html(table.traits[row])]
+            self._seen_arrival = arrival
         return self._found
 
-    def _search(self, runs: Iterable[walk.Run]) -> list[Tag]:
-        found = rows_in(runs, _BASE, self._root)
-        return [table.node(row) for table, row in found if is_html(table.traits[row])]
+    def _is_in_place(self, tag: Tag) -> bool:
+        return tag._name == "base" and walk.root(tag) is self._root
 
 
-def _first_rows(runs: Iterable[walk.Run], count: int) -> Iterator[walk.Run]:
-    for table, start, stop in runs:
-        yield table, start, min(stop, start + count)
-        count -= stop - start
-        if count <= 0:
+def _note_arrival(tag: Tag) -> None:
+    budget = _MOST_ROWS_CHECKED
+    for table, start, stop in runs_of(tag):
+        budget -= stop - start
+        if budget < 0 or "base" in table.names[start:stop]:
+            _BaseSearch.last_arrival = object()
             return
-
-
-def _rows_before_body(runs: list[walk.Run]) -> int:
-    done = 0
-    for table, start, stop in runs:
-        try:
-            return done + table.names.index("body", start, stop) - start
-        except ValueError:
-            done += stop - start
-    return 0
 
 
 def base_to_keep(tag: Tag) -> str | None:

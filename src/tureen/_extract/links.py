@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from tureen._extract import bases
-from tureen._extract.page_scan import attribute_text, count_rows, is_html, rows_from, runs_of
+from tureen._extract.page_scan import attribute_text, is_html, rows_from, runs_of
 from tureen._support import Memo, warn
 from tureen._tree.dialect import XHTML
 from tureen._tree.table import Table
@@ -105,7 +105,7 @@ def make_absolute(tag: Tag) -> None:
 def _url_attributes(tag: Tag) -> Iterator[tuple[Table, int, str]]:
     has_none = _URL_ATTRIBUTES.isdisjoint
     for table, start, stop in runs_of(tag):
-        for row, attrs in enumerate(table.values[start:stop], start):
+        for row, attrs in enumerate(table.values_between(start, stop), start):
             if attrs.__class__ is str or has_none(attrs):
                 continue
             for key in filter(_URL_ATTRIBUTES.__contains__, attrs):
@@ -136,7 +136,7 @@ def _is_base(table: Table, row: int) -> bool:
 
 def _base_finder(top: Tag) -> Callable[[Table, int], str | None]:
     """Return a function that gives the base of any row in a tag."""
-    base = bases.base_of(top, count_rows(top))
+    base = bases.base_of(top)
     if top._is_xml or (top._open and not base):
         return lambda table, row: bases.base_of(table.node(row))
     return lambda table, row: base

@@ -85,7 +85,9 @@ def _in_full(tag: Any, small: int, most_lines: int) -> list[str] | None:
     for table, start, stop in walk.runs((tag,)):
         if stop - start > room:
             return None
-        for name, value in zip(table.names[start:stop], table.values[start:stop], strict=True):
+        for name, value in zip(
+            table.names[start:stop], table.values_between(start, stop), strict=True
+        ):
             if name.__class__ is str:
                 room -= len(name) + sum(1 + len(value_text(v)) for v in value.values())
             else:

@@ -197,11 +197,12 @@ def cook(name: str, raw: Mapping[str, Any], dialect: "Dialect") -> dict[str, Any
     # Filling our own classes at C speed also keeps reading from looking like an edit.
     is_ours = dict_class in _OUR_DICT_CLASSES
     attrs = dict_class(raw) if is_ours else dict(raw)
-    for key in dialect.listed_attributes[name]:
-        if key in raw and isinstance(value := raw[key], str):
-            dict.__setitem__(attrs, key, dialect.list_class(split_tokens(value)))
-    if name == "meta" and dialect.is_xml is False:
-        dict.update(attrs, _charset_values(raw))
+    if raw:
+        for key in dialect.listed_attributes[name]:
+            if key in raw and isinstance(value := raw[key], str):
+                dict.__setitem__(attrs, key, dialect.list_class(split_tokens(value)))
+        if name == "meta" and dialect.is_xml is False:
+            dict.update(attrs, _charset_values(raw))
     return attrs if is_ours else filled(dict_class, attrs)
 
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 from tureen._tree import clock, walk
 from tureen._tree.dialect import TEXT_ONLY_ELEMENTS
 from tureen._tree.snapshot import Snapshot
-from tureen._tree.table import Table, string_table
+from tureen._tree.table import StringTable, Table
 
 if TYPE_CHECKING:
     from tureen.element import PageElement, Tag
@@ -22,6 +22,21 @@ _GAP = 1 << 20
 
 # Held to publish what a read has built, so that threads that race all get the same object.
 publishing = threading.Lock()
+
+
+_arrival_watchers: set[Callable[[Tag], None]] = set()
+
+
+def watch_arrivals(watcher: Callable[[Tag], None]) -> None:
+    """From now on, call a function with each tag that is put in a tree or renamed."""
+    _arrival_watchers.add(watcher)
+
+
+def announce(nodes: Iterable[Any]) -> None:
+    for watcher in tuple(_arrival_watchers):
+        for node in nodes:
+            if not isinstance(node, str):
+                watcher(node)
 
 
 def _rewriting(method: Callable[..., Any]) -> Any:
@@ -116,6 +131,8 @@ def create(tag: Tag, table: Table) -> None:
 
 def set_traits(node: PageElement, **changes: Any) -> None:
     traits = node._table.traits
+    if isinstance(node._table, StringTable):
+        traits = node._table.traits = traits[:]
     traits[node._row] = traits[node._row]._replace(**changes)
     clock.structure = object()
 
@@ -145,6 +162,8 @@ def _splice(tag: Tag, start: int, stop: int, nodes: Sequence[PageElement]) -> No
         node._parent = tag
     if nodes:
         _number(children, start, start + len(nodes))
+    if _arrival_watchers:
+        announce(nodes)
 
 
 def _number(children: list[Any], start: int, stop: int) -> None:
@@ -187,7 +206,7 @@ def _release(node: PageElement) -> None:
         return
     if isinstance(node, str):
         row = node._row
-        string_table(old.names[row], old.values[row], old.traits[row]).bind(node)
+        StringTable(node, old.values[row], [old.traits[row]])
         del old.nodes[row]
         old.values[row] = ""
         return
@@ -236,6 +255,8 @@ def insert(tag: Tag, position: int, nodes: Sequence[PageElement]) -> None:
         node._parent = tag
         position += 1
         _number(children, position - 1, position)
+    if _arrival_watchers:
+        announce(nodes)
 
 
 def place_of(node: PageElement, action: str) -> tuple[Tag, int]:

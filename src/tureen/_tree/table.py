@@ -12,7 +12,6 @@ DOCUMENT_NAME = "[document]"
 
 Position = tuple[int | None, int | None]
 
-_ONE_ROW = [1]
 _new_tag = object.__new__
 _new_string = str.__new__
 
@@ -160,6 +159,22 @@ class DeferredValues(dict[int, Any]):
         return list(map(self.__getitem__, range(start, stop)))
 
 
-def string_table(kind: Any, text: str, traits: Traits) -> Table:
-    """A table of one string. Its size never changes, so it need not have a column of its own."""
-    return Table([kind], [text], _ONE_ROW, [traits])
+class StringTable(Table):
+    """The table of a string that stands alone.
+
+    Edits make these by the thousand, and the collector visits every list, so they share most.
+    """
+
+    sizes, ups, positions, _loose_root = [1], [0], None, None
+
+    def __init__(self, string: Any, text: str, traits: list[Traits]) -> None:
+        self.names, self.values, self.traits = string._name_column, [text], traits
+        self._string = string
+        string._table, string._row, string._parent = self, 0, None
+
+    @property
+    def nodes(self) -> dict[int, Any]:  # type: ignore[override]
+        return {0: self._string}
+
+    def node(self, row: int) -> Any:
+        return self._string

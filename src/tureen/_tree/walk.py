@@ -52,15 +52,19 @@ def has_children(node: PageElement) -> bool:
 
 
 def next_sibling(node: PageElement) -> Any:
-    above = parent(node)
+    above = node._parent
+    if above is ...:
+        above = parent(node)
     if above is None:
         return None
     if above._open:
-        position = index(node, above._contents) + 1
-        return above._contents[position] if position < len(above._contents) else None
-    table = node._table
-    row = node._row + table.sizes[node._row]
-    return table.node(row) if row < above._row + table.sizes[above._row] else None
+        children = above._contents
+        position = index(node, children) + 1
+        return children[position] if position < len(children) else None
+    table, top, row = node._table, above._row, node._row
+    sizes = table.sizes
+    row += sizes[row]
+    return table.node(row) if row < top + sizes[top] else None
 
 
 def previous_sibling(node: PageElement) -> Any:

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Callable
 from html.parser import HTMLParser
 from typing import Any, ClassVar, Literal
 
+from tureen._tree.dialect import TEXT_ONLY_ELEMENTS
 from tureen.builder._base import HTMLTreeBuilder, Reader
 from tureen.builder._parse import Parse
 from tureen.dammit._entities import unescape_html
 from tureen.element import CData, Comment, Declaration, Doctype, ProcessingInstruction
 
+Pairs = list[tuple[str, str | None]]
 OnDuplicate = Literal["replace", "ignore"] | Callable[[dict[str, Any], str, str], Any] | None
 
 # html.parser reads references wrongly: `&copy=2` in a URL, for one. So it is shown this lone
@@ -21,6 +24,7 @@ _AMPERSAND = "\ud826"
 # Later patch releases of Python know more raw text elements, and <plaintext> with them.
 _RAW_TEXT: tuple[str, ...] = tuple(HTMLParser.CDATA_CONTENT_ELEMENTS)
 _RAW_TEXT += ("plaintext",) if "xmp" in _RAW_TEXT else ()
+_SWITCH_MODE = TEXT_ONLY_ELEMENTS | {"noscript"}
 
 
 class HTMLParserTreeBuilder(HTMLTreeBuilder):
@@ -66,6 +70,9 @@ class _Reader(HTMLParser):
         #: How many of each void element could still have a needless end tag.
         self._void_seen: dict[str, int] = {}
         self._held: list[str] = []
+        # The line that `rawdata[_counted]` is on, and where in `rawdata` that line starts.
+        self._line, self._counted, self._line_start = 1, 0, 0
+        self._match_start, self._find_attributes, self._match_end = _plain_syntax()
 
     def feed(self, data: str) -> None:
         # Text after the last "<" waits for more, so that no reference is cut in two.
@@ -73,11 +80,19 @@ class _Reader(HTMLParser):
         cut = data.rfind("<")
         if cut >= 0:
             ready, self._held = "".join([*self._held, data[:cut]]), []
-            super().feed(ready)
+            self._read(ready)
         self._held.append(data[max(cut, 0) :])
 
+    def _read(self, text: str) -> None:
+        text = self.rawdata + text
+        self.rawdata = ""
+        super().feed(text)
+        done = len(text) - len(self.rawdata)
+        self._count_lines(text, done)
+        self._counted, self._line_start = 0, self._line_start - done
+
     def close(self) -> None:
-        super().feed("".join(self._held))
+        self._read("".join(self._held))
         super().close()
         if self.rawdata:  # Some versions drop the text of a <script> that never ends.
             self.handle_data(self.rawdata)
@@ -91,13 +106,30 @@ class _Reader(HTMLParser):
         self.close()
         return re.fullmatch("<(?:[a-zA-Z/!][^>]*)?", last_piece) is not None
 
-    def updatepos(self, i: int, j: int) -> int:
-        """The standard library counts lines in every token. Most have none."""
-        return super().updatepos(i, j) if self.rawdata.find("\n", i, j) >= 0 else self._move(i, j)
+    # The standard library counts lines at every token. We count them only at start tags.
+    updatepos: Any = staticmethod(max)
 
-    def _move(self, i: int, j: int) -> int:
-        self.offset += j - i
-        return j
+    def _count_lines(self, text: str, end: int) -> None:
+        if newlines := text.count("\n", self._counted, end):
+            self._line += newlines
+            self._line_start = text.rfind("\n", self._counted, end) + 1
+        self._counted = end
+
+    def parse_starttag(self, i: int) -> int:
+        """Take a tag that has only one reading in one step. Leave the rest to html.parser."""
+        self._count_lines(self.rawdata, i)
+        plain = self._match_start(self.rawdata, i)
+        if plain is None or plain[1] in _SWITCH_MODE:
+            return super().parse_starttag(i)
+        self._start(plain[1], self._find_attributes(plain[2]), plain[0], bool(plain[3]))
+        return plain.end()
+
+    def parse_endtag(self, i: int) -> int:
+        plain = self._match_end(self.rawdata, i)
+        if plain is None or self.cdata_elem is not None:
+            return super().parse_endtag(i)
+        self.handle_endtag(plain[1])
+        return plain.end()
 
     def parse_html_declaration(self, i: int) -> int:
         try:
@@ -105,27 +137,30 @@ class _Reader(HTMLParser):
         except AssertionError:  # An unknown `<![keyword]>`, which browsers take for a comment.
             return self.parse_bogus_comment(i)
 
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        tag = self._start(tag, attrs)
-        if self._is_void(tag):
-            self._events.handle_endtag(tag)
-            self._void_seen[tag] = self._void_seen.get(tag, 0) + 1
+    def handle_starttag(self, tag: str, attrs: Pairs) -> None:
+        self._start(tag, attrs, self.get_starttag_text() or "", False)
 
-    def handle_startendtag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self._events.handle_endtag(self._start(tag, attrs))
+    def handle_startendtag(self, tag: str, attrs: Pairs) -> None:
+        self._start(tag, attrs, self.get_starttag_text() or "", True)
 
-    def _start(self, tag: str, pairs: list[tuple[str, str | None]]) -> str:
-        if _AMPERSAND in (self.get_starttag_text() or ""):
+    def _start(self, tag: str, pairs: Pairs, source: str, closes_itself: bool) -> None:
+        if _AMPERSAND in source:
             tag = _literal(tag)
             pairs = [(_literal(k), v and self._unescape(_literal(v), True)) for k, v in pairs]
         attrs: dict[str, Any] = dict(pairs)
         if len(attrs) < len(pairs) or None in attrs.values():
             attrs = self._merge(pairs)
-        line, column = self.getpos()
-        self._events.handle_starttag(tag, None, None, attrs, sourceline=line, sourcepos=column)
-        return tag
+        column = self._counted - self._line_start
+        self._events.handle_starttag(
+            tag, None, None, attrs, sourceline=self._line, sourcepos=column
+        )
+        if closes_itself:
+            self._events.handle_endtag(tag)
+        elif self._is_void(tag):
+            self._events.handle_endtag(tag)
+            self._void_seen[tag] = self._void_seen.get(tag, 0) + 1
 
-    def _merge(self, pairs: list[tuple[str, str | None]]) -> dict[str, Any]:
+    def _merge(self, pairs: Pairs) -> dict[str, Any]:
         attrs: dict[str, Any] = {}
         for key, value in pairs:
             if key in attrs and callable(self._on_duplicate):
@@ -173,6 +208,15 @@ class _Reader(HTMLParser):
         self._events.endData()
         self._events.handle_data(_literal(text))
         self._events.endData(kind)
+
+
+@functools.cache
+def _plain_syntax() -> tuple[Any, Any, Any]:
+    """Lower-case names and double quotes, which is how nine tags in ten are written."""
+    name, space = "[a-z][-a-z0-9_:]*+", "[ \t\n]"
+    start = f'<({name})((?:{space}++{name}="[^"]*+")*+){space}*+(/?)>'
+    attribute = f'({name})="([^"]*+)"'
+    return re.compile(start).match, re.compile(attribute).findall, re.compile(f"</({name})>").match
 
 
 def _literal(text: str) -> str:

@@ -2,11 +2,10 @@
 
 import builtins
 import functools
-import importlib
 import importlib.util
+import os
 import sys
 import threading
-from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -43,18 +42,18 @@ def _load() -> ModuleType:
     found = importlib.util.find_spec("soupsieve")
     if found is None or found.origin is None:
         raise ModuleNotFoundError("CSS selectors need soupsieve: pip install soupsieve")
-    folder = Path(found.origin).parent
-    package, run_package = _prepare(_PRIVATE_NAME, folder / "__init__.py")
+    folder = os.path.dirname(found.origin)
+    package, run_package = _prepare(_PRIVATE_NAME, found.origin)
     for name in _SUBMODULES:
-        if (folder / f"{name}.py").exists():
-            module, run = _prepare(f"{_PRIVATE_NAME}.{name}", folder / f"{name}.py")
+        if os.path.exists(path := os.path.join(folder, f"{name}.py")):
+            module, run = _prepare(f"{_PRIVATE_NAME}.{name}", path)
             setattr(package, name, module)
             run(module)
     run_package(package)
     return package
 
 
-def _prepare(name: str, path: Path) -> tuple[ModuleType, Any]:
+def _prepare(name: str, path: str) -> tuple[ModuleType, Any]:
     spec = importlib.util.spec_from_file_location(name, path)
     assert spec is not None and spec.loader is not None
     module = sys.modules[name] = importlib.util.module_from_spec(spec)

@@ -5,11 +5,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from tureen._extract.markdown import markdown
-from tureen._extract.tables import table_records, table_rows
-from tureen._extract.text import visible_text
-from tureen._extract.text_search import find_by_text
-from tureen._extract.visibility import View
+from tureen import _extract
 
 if TYPE_CHECKING:
     from re import Pattern
@@ -32,7 +28,7 @@ class Converting:
         Args:
             skip: A CSS selector for more to leave out, such as `"nav, .advert"`.
         """
-        return visible_text(View(self, skip))
+        return _extract.text.visible_text(_extract.visibility.View(self, skip))
 
     def to_markdown(self: Tag, skip: str | None = None) -> str:
         """Return what a reader sees as GitHub-flavoured Markdown.
@@ -44,7 +40,7 @@ class Converting:
         Args:
             skip: A CSS selector for more to leave out, such as `"nav, .advert"`.
         """
-        return markdown(View(self, skip))
+        return _extract.markdown.markdown(_extract.visibility.View(self, skip))
 
     def to_rows(self: Tag) -> list[list[str]]:
         """Return a table's grid: a list of equally long lists of strings, header included.
@@ -56,7 +52,7 @@ class Converting:
             ValueError: The tag holds no table, or several.
             LimitExceeded: The grid would have over 10 million cells. This is a ValueError too.
         """
-        return table_rows(self)
+        return _extract.tables.table_rows(self)
 
     def to_records(self: Tag) -> list[dict[str, str]]:
         """Return a table's rows as dicts keyed by its header, ready for `pandas.DataFrame`.
@@ -65,7 +61,7 @@ class Converting:
         or missing one its position ("column 3"). A title above the header and empty rows are left
         out. It finds the table, and fails, as `to_rows` does.
         """
-        return table_records(self)
+        return _extract.tables.table_records(self)
 
     def find_by_text(self: Tag, text: str | Pattern[str], name: Any = None) -> Tag | None:
         """Return the first innermost tag inside this one whose visible text matches, or None.
@@ -77,4 +73,4 @@ class Converting:
                 any other. Or a compiled pattern to search it for.
             name: Consider only these tags. It takes what `find` takes as a name.
         """
-        return find_by_text(self, text, name)
+        return _extract.text_search.find_by_text(self, text, name)

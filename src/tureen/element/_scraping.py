@@ -5,9 +5,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
-from tureen._extract import bases, forms, links, metadata, selection
+from tureen import _extract
+from tureen._extract import bases
 from tureen._extract.page_scan import page_of
-from tureen._extract.sections import Section
 from tureen._tree.attributes import NO_ATTRIBUTES
 from tureen._tree.dialect import Traits
 from tureen._tree.table import Table
@@ -37,7 +37,7 @@ class Scraping:
         """
         match = self.select_one(css)
         if match is None:
-            raise selection.no_match(self, css)
+            raise _extract.selection.no_match(self, css)
         return match
 
     @overload
@@ -66,7 +66,7 @@ class Scraping:
         if match is not None and match.has_attr(name):
             return match[name]
         if match is not None and default is ...:
-            raise selection.no_attribute(self, css, match, name)
+            raise _extract.selection.no_attribute(self, css, match, name)
         return default
 
     def get_section(self: Tag, until: str | None = None) -> BeautifulSoup:
@@ -81,7 +81,7 @@ class Scraping:
         Raises:
             ValueError: This is not a heading, and `until` was not given.
         """
-        section = Section(self, until)
+        section = _extract.sections.Section(self, until)
         root = _empty_soup(self)
         root._table = section.table(root)
         soup: BeautifulSoup = _copying.copy(root)
@@ -98,14 +98,14 @@ class Scraping:
             attribute: Read this attribute instead, such as "action" or "data-src". A `srcset`
                 comes back whole, with each of its URLs resolved.
         """
-        return links.get_url(self, attribute)
+        return _extract.links.get_url(self, attribute)
 
     def get_links(self: Tag) -> list[str]:
         """Return the URL of each <a> and <area> in this tag, resolved as by `get_url()`.
 
         They are in document order, with any repeats. In XML, a feed's <link> tags count too.
         """
-        return links.get_links(self)
+        return _extract.links.get_links(self)
 
     def make_links_absolute(self: Tag) -> None:
         """Rewrite the URLs in this tag and its descendants as `get_url()` resolves them.
@@ -113,21 +113,21 @@ class Scraping:
         This covers `href`, `src`, `srcset`, `action` and HTML's other URL attributes, but not
         style sheets. It warns if a URL has to stay relative because there is no base.
         """
-        links.make_absolute(self)
+        _extract.links.make_absolute(self)
 
     def get_meta(self: Tag) -> dict[str, list[str]]:
         """Return the <meta> tags as a dict of lists, such as `{"og:image": ["a.png", "b.png"]}`.
 
         A key is a `name`, `property` or `http-equiv` in lower case, an `itemprop`, or "charset".
         """
-        return metadata.get_meta(self)
+        return _extract.metadata.get_meta(self)
 
     def get_json_ld(self: Tag) -> list[dict[str, Any]]:
         """Return the objects in the JSON-LD scripts, with arrays and `@graph` flattened.
 
         A block that is not JSON draws a `UserWarning`, and the others are still returned.
         """
-        return metadata.get_json_ld(self)
+        return _extract.metadata.get_json_ld(self)
 
     def get_form_data(self: Tag) -> list[tuple[str, str]]:
         """Return the (name, value) pairs that a browser would submit for this form.
@@ -138,7 +138,7 @@ class Scraping:
         Raises:
             ValueError: This tag holds several forms.
         """
-        return forms.get_form_data(self)
+        return _extract.forms.get_form_data(self)
 
     if not TYPE_CHECKING:
         # A tag that leaves its tree leaves <base> and `xml:base` behind, so it takes note of them.
@@ -166,12 +166,12 @@ def _empty_soup(tag: Tag) -> Any:
     """An empty soup like the one that a tag is in or came from, with no constructor run."""
     root: Any = page_of(tag)
     dialect = (root if root._is_document else tag)._traits.dialect
-    soup_class = type(root) if root._is_document else dialect.parser_class or _soup_class()
+    soup_class = type(root) if root._is_document else dialect.parser_class or tag._document_class
     if root._is_document:
         state = {key: value for key, value in vars(root).items() if key != "_errors"}
     else:
         features = "xml" if tag._is_xml else "html.parser"
-        model = _soup_class()(
+        model = tag._document_class(
             "", features, dialect.builder_class, element_classes=dialect.element_classes
         )
         state = vars(model)
@@ -181,9 +181,3 @@ def _empty_soup(tag: Tag) -> Any:
     soup = Table([soup_class.ROOT_TAG_NAME], [NO_ATTRIBUTES], [1], [traits]).node(0)
     vars(soup).update(state)
     return soup
-
-
-def _soup_class() -> Any:
-    """`BeautifulSoup` is in a layer above this one, so it is found and not imported."""
-    tag_class: Any = Scraping.__subclasses__()[0]
-    return next(cls for cls in tag_class.__subclasses__() if cls._is_document)

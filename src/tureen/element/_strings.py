@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from tureen._output.markup import render_string
 from tureen._tree.dialect import Dialect, Traits
-from tureen._tree.table import string_table
+from tureen._tree.table import StringTable
 from tureen.element._page_element import NODE_SLOTS, PageElement
 from tureen.formatter import FormatterChoice
 
-_MADE_BY_A_PROGRAM = Traits(Dialect(), edited=True)
+_MADE_BY_A_PROGRAM = [Traits(Dialect(), edited=True)]
 
 
 class NavigableString(str, PageElement):
@@ -29,9 +29,11 @@ class NavigableString(str, PageElement):
 
     _is_preformatted: ClassVar[bool] = False
     _has_own_constructor: ClassVar[bool] = False
+    _name_column: ClassVar[list[type]]
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
+        cls._name_column = [cls]
         cls._has_own_constructor = (cls.__new__, cls.__init__) != (
             NavigableString.__new__,
             NavigableString.__init__,
@@ -43,7 +45,7 @@ class NavigableString(str, PageElement):
                 raise TypeError(f"Text must be a str, not {type(value).__name__}.")
             value = value.decode() if isinstance(value, bytes) else str.__str__(value)
         self = str.__new__(cls, value)
-        string_table(cls, value, _MADE_BY_A_PROGRAM).bind(self)
+        StringTable(self, value, _MADE_BY_A_PROGRAM)
         return self
 
     #: Only tags have names, so this tells the two apart.
@@ -77,6 +79,7 @@ class NavigableString(str, PageElement):
         return not is_marked and cls.output_ready is cls._usual_output
 
 
+NavigableString._name_column = [NavigableString]
 PageElement._string_class = NavigableString
 
 
@@ -162,6 +165,4 @@ MAIN_TEXT_KINDS: set[type] = {NavigableString, CData}
 
 def main_text_kinds(dialect: Dialect) -> set[type]:
     """The kinds of string that count as text, with the classes that stand in for them."""
-    if not dialect.element_classes:
-        return MAIN_TEXT_KINDS
     return MAIN_TEXT_KINDS | {dialect.element_classes.get(kind, kind) for kind in MAIN_TEXT_KINDS}

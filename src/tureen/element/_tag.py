@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Container, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
@@ -65,6 +65,8 @@ class Tag(
         __slots__ = _SLOTS
 
     _name: str
+    #: `BeautifulSoup`, which is in a layer above this one and sets this itself.
+    _document_class: ClassVar[Any]
     _has_own_constructor: ClassVar[bool] = False
 
     #: The kinds of string that `get_text()` takes from most tags.
@@ -123,8 +125,11 @@ class Tag(
 
     def _rename(self, name: str) -> None:
         self._settle()
-        self._change_traits(can_be_empty=self.can_be_empty_element, text_kinds=self._own_kinds())
+        self._change_traits(
+            can_be_empty=self.can_be_empty_element, text_kinds=self._usual_text_kinds()
+        )
         self._name = self._table.names[self._row] = str(name)
+        edit.announce((self,))
 
     if TYPE_CHECKING:
         name: str
@@ -185,6 +190,7 @@ class Tag(
 
     def __setitem__(self, key: str, value: Any) -> None:
         attrs = self.attrs
+        clock.attributes = object()  # The user's own kind of dict would not say so.
         if value.__class__ is str or isinstance(attrs, attributes.AttributeDict):
             attrs[key] = value
         elif ruled := attributes.filled(self._traits.dialect.dict_class, {key: value}):
@@ -195,6 +201,7 @@ class Tag(
     def __delitem__(self, key: str) -> None:
         if self.has_attr(key):
             del self.attrs[key]
+            clock.attributes = object()
 
     def has_attr(self, key: str) -> bool:
         """Whether the tag has an attribute."""
@@ -263,30 +270,28 @@ class Tag(
         edit.assign(self, [kind(text)])
 
     def get_text(self, separator: str = "", strip: bool = False, types: Kinds = ()) -> str:
-        return text_below(self, self._text_kinds(types), separator, strip)
+        kinds = self._usual_text_kinds() if types == () else self._text_kinds(types)
+        return text_below(self, kinds, separator, strip)
 
     get_text.__doc__ = PageElement.get_text.__doc__
 
     @property
     def interesting_string_types(self) -> Any:
         """The kinds of string that are this tag's text: `Script` in a <script>, for example."""
-        return self._own_kinds()
+        return self._usual_text_kinds()
 
     @interesting_string_types.setter
     def interesting_string_types(self, kinds: Kinds) -> None:
         edit.set_traits(self, text_kinds=kinds)
 
-    def _own_kinds(self) -> Any:
+    def _usual_text_kinds(self) -> Any:
         traits = self._table.traits[self._row]
-        if traits.text_kinds:
-            return traits.text_kinds
+        if kinds := traits.text_kinds:
+            return {kinds} if isinstance(kinds, type) else kinds
         dialect = traits.dialect
-        kind = dialect.string_containers.get(self._name)
-        return {dialect.element_classes.get(kind, kind)} if kind else main_text_kinds(dialect)
-
-    def _usual_text_kinds(self) -> Container[Any]:
-        kinds = self._own_kinds()
-        return (kinds,) if isinstance(kinds, type) else kinds
+        if kind := dialect.string_containers.get(self._name):
+            return {dialect.element_classes.get(kind, kind)}
+        return main_text_kinds(dialect) if dialect.element_classes else MAIN_TEXT_KINDS
 
     def copy_self(self) -> Self:
         """Return a copy of this tag with its attributes, but no children and no parent."""
