@@ -6,6 +6,8 @@ _NEVER = (
     "\u2190-\u2bff\u2ff0-\u3000\ud800-\uf8ff\ufdd0-\ufdef\ufffe\uffff\U000f0000-\U0010ffff"
 )
 NAME = f"(?![-.0-9\xb7\u0300-\u036f\u203f\u2040])[^{_NEVER}]++"
+SPACE = r"[ \t\n\r]"
+QUOTED = r""""[^"]*+"|'[^']*+'"""
 
 # Section 2.2.
 FORBIDDEN_CHARACTER = "[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"

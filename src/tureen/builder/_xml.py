@@ -2,32 +2,41 @@
 
 expat is used because it reports names as they are written, and exactly how far it got. libxml2
 drops undeclared prefixes, and entities in attributes, without failing.
+
+The repairing reader is the judge of what is a fault, and can read any document. So expat also
+leaves to it whatever is well-formed but rare.
 """
 
 from __future__ import annotations
 
+import codecs
 import re
 from collections import Counter
-from pyexpat import ExpatError, ParserCreate, errors
+from pyexpat import ExpatError, ParserCreate
 from typing import Any
 
 from tureen._tree.dialect import XML_NAMESPACE
 from tureen.builder._parse import Parse
-from tureen.builder._xml_entities import Entities
+from tureen.builder._xml_doctype import DTD
 from tureen.builder._xml_names import ElementWriter
 from tureen.builder._xml_repair import RepairingReader
-from tureen.dammit._unicode import to_utf8
+from tureen.dammit._faults import Misencoded
 from tureen.element import Comment, Doctype, XMLProcessingInstruction
 from tureen.element._strings import doctype_text
+from tureen.exceptions import LimitExceeded
 
-_STEP = 1 << 20
-# expat recurses on entities that refer to others, and a very long chain overflows its stack.
-_MOST_NESTED_ENTITIES = 500
+_STEP = 1 << 16
+# expat reads an unfinished token again with each piece, and at least once for each megabyte.
+_LONG_TOKEN, _LONGEST_TOKEN = 1 << 12, 1 << 24
+# expat goes through an element's declared attributes each time that it starts.
+_MOST_DECLARED_ATTRIBUTES = 200
 _NAMED_REFERENCE = rb"&([^#;&<\s]*+);"
+# expat would expand a default value before the limit could be checked.
+_ENTITY_IN_DEFAULT = rb"<!ATTLIST[^<&]*+&"
 
 
 class _NeedsRepair(Exception):
-    """The document is well-formed so far, but expat would lose part of it."""
+    """The document may be well-formed so far, but expat cannot be trusted with it."""
 
 
 class XMLReader:
@@ -36,21 +45,25 @@ class XMLReader:
     def __init__(self, parse: Parse) -> None:
         self._parse, self._writer = parse, parse.writer
         parse.note_prefix("xml", XML_NAMESPACE)
-        self._entities = Entities()
+        self._dtd = DTD()
         self._elements = ElementWriter(parse, self._position)
         self._repairer: RepairingReader | None = None
-        self._in_cdata = self._has_doctype = False
-        self._expanded = self._nested_entities = 0
+        self._in_cdata = False
+        self._declared_attributes: dict[str, int] = {}
         self._expat = self._make_expat()
         # What repair needs in order to take over: the state at some point, and all bytes since.
+        # Those up to `_given` have gone to expat.
         self._unsettled = bytearray()
-        self._settled_size = 0
-        self._checkpoint: tuple[Any, int, tuple[int, int], bool]
-        #: Whether the rows so far are final. Those of the prolog may yet be read again.
+        self._settled_size = self._given = 0
+        self._checkpoint: tuple[Any, int, tuple[int, int], bool, int]
+        #: Whether the rows so far are final. Those outside the root may yet be read again.
         self.is_settled = True
 
     def _make_expat(self) -> Any:
-        writer, expat = self._writer, ParserCreate("utf-8")
+        writer = self._writer
+        expat: Any = ParserCreate("utf-8")
+        if hasattr(expat, "SetReparseDeferralEnabled"):  # It would hide how far expat has got.
+            expat.SetReparseDeferralEnabled(False)
         expat.buffer_text = expat.specified_attributes = True
         expat.StartElementHandler = self._elements.start
         expat.EndElementHandler = writer.end
@@ -58,106 +71,164 @@ class XMLReader:
         expat.CommentHandler = self._comment
         expat.ProcessingInstructionHandler = self._instruction
         expat.StartCdataSectionHandler = expat.EndCdataSectionHandler = self._toggle_cdata
+        expat.XmlDeclHandler = self._declaration
         expat.StartDoctypeDeclHandler = self._start_doctype
-        expat.EndDoctypeDeclHandler = self._end_doctype
-        expat.EntityDeclHandler = self._declare_entity
-        expat.SkippedEntityHandler = expat.ExternalEntityRefHandler = self._give_up
         return expat
 
     def feed(self, markup: str | bytes) -> None:
-        data = to_utf8(markup) if isinstance(markup, str) else markup
+        data = _encode(markup) if isinstance(markup, str) else markup
+        if isinstance(data, Misencoded):
+            self._parse.report(*data.fault)
+        self._dtd.entities.input_size += len(data)
         for start in range(0, len(data), _STEP):
             self._read(data[start : start + _STEP], False)
 
     def close(self) -> None:
         self._read(b"", True)
         self._expat = self._elements = self._repairer = None  # type: ignore[assignment]
+        self.is_settled = True
 
     def _read(self, data: bytes, is_last: bool) -> None:
-        self._entities.input_size += len(data)
         if self._repairer is not None:
             self._repairer.feed(data, is_last)
             return
+        unsettled = self._unsettled
+        unsettled += data
+        # expat counts two lines for a CRLF that is cut in two.
+        size = len(unsettled) - (unsettled.endswith(b"\r") and not is_last)
+        if self._given > _LONG_TOKEN and size < 2 * self._given and not is_last:
+            return
         if self.is_settled:
             mark, error_count = self._writer.mark(), len(self._parse.errors)
-            self._checkpoint = mark, error_count, self._position(), self._in_cdata
-        self._unsettled += data
+            spent = self._dtd.entities.spent
+            self._checkpoint = mark, error_count, self._position(), self._in_cdata, spent
         try:
-            self._check_references()
-            self._expat.Parse(data, is_last)
-        except ExpatError as fault:
-            self._repair((fault.lineno, fault.offset + 1, errors.messages[fault.code]), is_last)
-        except _NeedsRepair:
-            self._repair(None, is_last)
+            self._check_ahead()
+            self._expat.Parse(unsettled[self._given : size], is_last)
+        except (ExpatError, _NeedsRepair):
+            pass
         else:
+            self._given = size
             self._settle()
+            return
+        self._repair(is_last)
+
+    def _check_ahead(self) -> None:
+        data = self._unsettled
+        if self._given > _LONGEST_TOKEN:
+            raise _NeedsRepair
+        if self._dtd.is_present:
+            self._check_references()
+        if self._settled_size:
+            return
+        # expat would take a zero for UTF-16, and count a byte-order mark as a column.
+        if 0 in data[:2] or data.startswith(codecs.BOM_UTF8):
+            raise _NeedsRepair
+        if b"<!ATTLIST" in data and re.search(_ENTITY_IN_DEFAULT, data):
+            raise _NeedsRepair
 
     def _check_references(self) -> None:
         """Leave to repair the entities that expand too far, and those that expat would drop."""
-        if self._has_doctype:
-            names = Counter(re.findall(_NAMED_REFERENCE, self._unsettled))
+        entities = self._dtd.entities
+        entities.spent = self._checkpoint[-1]
+        names = Counter(re.findall(_NAMED_REFERENCE, self._unsettled))
+        try:
             for name, count in names.items():
-                size = self._entities.size(name.decode("utf-8", "replace"))
-                self._expanded += count * (size or 0)
-                if size is None or self._expanded > self._entities.limit:
+                if not entities.spend(name.decode("utf-8", "replace"), count):
                     raise _NeedsRepair
+        except LimitExceeded:  # Perhaps in vain: a reference in a comment is not expanded.
+            raise _NeedsRepair from None
 
     def _settle(self) -> None:
         # The index is a C long, which has 32 bits on some systems.
         done = (self._expat.CurrentByteIndex - self._settled_size) % (1 << 32)
-        is_past_prolog = self._settled_size > 0 or len(self._writer.stack) > 1
-        self.is_settled = is_past_prolog and done <= len(self._unsettled)
+        self.is_settled = len(self._writer.stack) > 1 and done <= self._given
         if self.is_settled:
             del self._unsettled[:done]
             self._settled_size += done
+            self._given -= done
 
-    def _repair(self, fault: tuple[int, int, str] | None, is_last: bool) -> None:
-        mark, error_count, position, in_cdata = self._checkpoint
+    def _repair(self, is_last: bool) -> None:
+        mark, error_count, (line, column), in_cdata, spent = self._checkpoint
         self._writer.rewind(mark)
         del self._parse.errors[error_count:]
-        has_root = self._settled_size > 0
-        repairer = RepairingReader(self._parse, self._elements, self._entities, position, has_root)
-        self._repairer, self._expat, self.is_settled = repairer, None, True
-        repairer.feed(b"<![CDATA[" * in_cdata + self._unsettled, is_last)
-        self._unsettled = bytearray()
-        # expat still follows an older edition of XML, which forbade names in some scripts.
-        if fault and len(self._parse.errors) == error_count and not repairer.saw_non_ascii_name:
-            self._parse.report(*fault)
+        data, self._unsettled = self._unsettled, bytearray()
+        if not self._settled_size:
+            input_size, self._dtd = self._dtd.entities.input_size, DTD()
+            self._dtd.entities.input_size = input_size
+            data = data.removeprefix(codecs.BOM_UTF8)
+        self._dtd.entities.spent = spent
+        opener = b"<![CDATA[" * in_cdata
+        position = line, column - len(opener)
+        self._repairer = RepairingReader(self._parse, self._elements, self._dtd, position)
+        self._expat, self.is_settled = None, True
+        self._repairer.feed(opener + data, is_last)
 
     def _position(self) -> tuple[int, int]:
         if self._repairer is not None:
-            return self._repairer.position()
+            return self._repairer.source.position()
         return self._expat.CurrentLineNumber, self._expat.CurrentColumnNumber + 1
 
     def _comment(self, text: str) -> None:
         self._writer.string(Comment, text)
 
     def _instruction(self, target: str, data: str) -> None:
+        self._elements.check_target(target)
         self._writer.string(XMLProcessingInstruction, f"{target} {data}")
 
     def _toggle_cdata(self) -> None:
         self._in_cdata = not self._in_cdata
 
+    def _declaration(self, version: str, encoding: str | None, standalone: int) -> None:
+        self._dtd.is_standalone = standalone == 1
+        if version not in ("1.0", "1.1"):
+            raise _NeedsRepair
+
     def _start_doctype(
         self, name: str, system_id: str | None, public_id: str | None, has_subset: bool
     ) -> None:
+        expat = self._expat
         self._writer.string(Doctype, doctype_text(name, public_id, system_id))
-        self._entities.has_external_dtd = system_id is not None
+        self._dtd.is_partial = system_id is not None
         # The DTD's own comments and instructions are not part of the tree.
-        self._expat.CommentHandler = self._expat.ProcessingInstructionHandler = None
+        expat.CommentHandler = None
+        expat.ProcessingInstructionHandler = expat.NotationDeclHandler = self._give_up
+        expat.SkippedEntityHandler = expat.ExternalEntityRefHandler = self._give_up
+        expat.EntityDeclHandler = self._declare_entity
+        expat.AttlistDeclHandler = self._declare_attribute
+        expat.DefaultHandlerExpand = self._other_in_doctype
+        expat.EndDoctypeDeclHandler = self._end_doctype
 
     def _end_doctype(self) -> None:
         self._expat.CommentHandler = self._comment
         self._expat.ProcessingInstructionHandler = self._instruction
-        self._has_doctype = True
+        self._expat.DefaultHandlerExpand = None
+        self._dtd.is_present = True
         self._check_references()
 
     def _declare_entity(self, name: str, is_parameter: int, value: str | None, *_: Any) -> None:
-        if not is_parameter:
-            self._entities.declare(name, value)
-        self._nested_entities += "&" in (value or "")
-        if self._nested_entities > _MOST_NESTED_ENTITIES:
+        if is_parameter or value is None or ":" in name or "\r" in value:
+            raise _NeedsRepair
+        self._dtd.entities.declare(name, value)
+
+    def _declare_attribute(self, element: str, name: str, kind: str, *default: Any) -> None:
+        self._dtd.declare_attribute(element, name, kind, default[0])
+        self._declared_attributes[element] = count = self._declared_attributes.get(element, 0) + 1
+        if self._dtd.namespaces or count > _MOST_DECLARED_ATTRIBUTES:
+            raise _NeedsRepair
+
+    def _other_in_doctype(self, text: str) -> None:
+        if text.startswith("%"):
             raise _NeedsRepair
 
     def _give_up(self, *_: Any) -> int:
         raise _NeedsRepair
+
+
+def _encode(text: str) -> bytes:
+    """A surrogate pair is joined. A lone one becomes a bad byte, for repair to report."""
+    try:
+        return text.encode()
+    except UnicodeEncodeError:
+        joined = text.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+        return re.sub("[\ud800-\udfff]", "\udcff", joined).encode("utf-8", "surrogateescape")

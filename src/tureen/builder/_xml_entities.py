@@ -1,8 +1,8 @@
 """The entities that an XML document declares, and the limit on how far they may expand."""
 
 import re
+from typing import Any
 
-from tureen.dammit._entities import character_for_digits
 from tureen.exceptions import LimitExceeded
 
 PREDEFINED = {"amp": "&", "apos": "'", "gt": ">", "lt": "<", "quot": '"'}
@@ -11,86 +11,72 @@ MIN_EXPANSION_LIMIT = 4_000_000
 EXPANSION_FACTOR = 10
 MAX_NESTING = 40
 
-_DECLARATION = (
-    r"""(?s)<!--.*?(?:-->|\Z)|%(?P<use>[^;\s%]+);|"[^"]*"|'[^']*'"""
-    r"""|<!ENTITY\s+(?P<parameter>%\s+)?(?P<name>[^\s"'>]+)\s+(?P<value>"[^"]*"|'[^']*')?"""
-)
+_REFERENCE = r"&([^#;&<\s]*+);"
 
 
 class Entities:
-    """Attributes:
-    values: Each entity's replacement text, or None for an external one, which is never read.
+    """The general entities of one document.
+
+    Attributes:
+        values: Each entity's replacement text, or None for an external one, which is never read.
+        input_size: How many bytes of the document have arrived.
     """
 
     def __init__(self) -> None:
         self.values: dict[str, str | None] = {}
-        self.has_external_dtd = False
-        self.input_size = 0
-        self._sizes: dict[str, int | None] = dict.fromkeys(PREDEFINED, 0)
-        self._spent = 0
-
-    @property
-    def limit(self) -> int:
-        return max(MIN_EXPANSION_LIMIT, EXPANSION_FACTOR * self.input_size)
+        self.input_size = self.spent = 0
+        # For each entity: its expanded length, its depth, and whether all that it needs is known.
+        self._measures: dict[str, tuple[int, int, bool]] = {}
+        self._plain: dict[str, str | None] = dict(PREDEFINED)
 
     def declare(self, name: str, value: str | None) -> None:
         if name not in PREDEFINED:
             self.values.setdefault(name, value)
+            self._measures.clear()
 
-    def read_subset(self, subset: str) -> None:
-        """Take the declarations from a doctype's internal subset."""
-        parameters: dict[str, str] = {}
-        sources = [re.finditer(_DECLARATION, subset)]
-        while sources:
-            found = next(sources[-1], None)
-            if found is None:
-                sources.pop()
-            elif found["use"]:  # A second use could declare nothing new.
-                sources.append(re.finditer(_DECLARATION, parameters.pop(found["use"], "")))
-            elif found["name"]:
-                value = found["value"] and _read_numbers(found["value"][1:-1])
-                if found["parameter"]:
-                    parameters.setdefault(found["name"], value or "")
-                else:
-                    self.declare(found["name"], value)
+    def spend(self, name: str, count: int = 1) -> bool:
+        """Charge for uses of an entity before any is expanded. Return whether it is all known."""
+        size, _, is_known = self._measure(name, 0)
+        self.charge(count * size, f"&{name};")
+        return is_known
 
-    def size(self, name: str) -> int | None:
-        """An entity's expanded length, or None if it needs one that is unknown, or itself."""
-        return self._measure(name, 0, lenient=False)
-
-    def spend(self, name: str) -> None:
-        """Count one use of an entity against the limit, before any of it is expanded."""
-        self._spent += self._measure(name, 0, lenient=True) or 0
-        if self._spent > self.limit:
+    def charge(self, size: int, what: str) -> None:
+        self.spent += size
+        limit = max(MIN_EXPANSION_LIMIT, EXPANSION_FACTOR * self.input_size)
+        if self.spent > limit:
             raise LimitExceeded(
-                f"The document's entities expand to more than {self.limit:,} characters "
-                f"(at &{name};), which is the limit for a document of its size."
+                f"The document's entities expand to more than {limit:,} characters "
+                f"(at {what}), which is the limit for a document of its size."
             )
 
-    def _measure(self, name: str, depth: int, lenient: bool) -> int | None:
-        key = "&" * lenient + name
+    def plain_text(self, name: str) -> str | None:
+        """The whole expansion of an entity that has been paid for, if it is nothing but words.
+
+        Keeping these makes a flood of nested entities as quick to refuse as to copy.
+        """
+        if name not in self._plain:
+            value = self.values.get(name)
+            parts: list[Any] = re.split(_REFERENCE, value or "")
+            literal = "".join(parts[::2])
+            parts[1::2] = map(self.plain_text, parts[1::2])
+            is_plain = literal.isprintable() and not re.search(r"[<&\]]", literal)
+            is_known = value is not None and None not in parts
+            self._plain[name] = "".join(parts) if is_plain and is_known else None
+        return self._plain[name]
+
+    def _measure(self, name: str, level: int) -> tuple[int, int, bool]:
         value = self.values.get(name)
-        if key in self._sizes or value is None:
-            return self._sizes.get(key, 0 if lenient else None)
-        if depth > MAX_NESTING:
-            if not lenient:
-                return None
+        if value is None:
+            return 0, 0, name in PREDEFINED
+        if name not in self._measures and level < MAX_NESTING:
+            size, depth, is_known = len(value), 0, True
+            for inner in re.findall(_REFERENCE, value):
+                inner_size, inner_depth, is_inner_known = self._measure(inner, level + 1)
+                size, depth = size + inner_size, max(depth, inner_depth)
+                is_known &= is_inner_known
+            self._measures[name] = size, depth + 1, is_known
+        if name not in self._measures or level + self._measures[name][1] > MAX_NESTING:
             raise LimitExceeded(
                 f"The entity &{name}; refers to itself, or lies more than {MAX_NESTING} deep."
             )
-        total: int | None = len(value)
-        for inner in re.findall(r"&([^#;&<\s]*+);", value):
-            size = self._measure(inner, depth + 1, lenient)
-            if size is None or total is None:
-                total = None
-                break
-            total += size
-        self._sizes[key] = total
-        return total
-
-
-def _read_numbers(value: str) -> str:
-    def read(found: re.Match[str]) -> str:
-        return character_for_digits(found[1] or found[2], 10 if found[1] else 16)
-
-    return re.sub(r"&#(?:([0-9]+)|x([0-9a-fA-F]+));", read, value)
+        return self._measures[name]

@@ -2,58 +2,62 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from typing import Any
 
 from tureen._tree.dialect import XML_NAMESPACE, XMLNS_NAMESPACE, Traits
+from tureen._xml_syntax import NAME
 from tureen.builder._parse import Parse
 from tureen.element import NamespacedAttribute
 
 _MOST_INNER_SCOPES = 64
+_RESERVED = {"xml": XML_NAMESPACE, "xmlns": XMLNS_NAMESPACE}
 
 
-class _Scope(dict[str, tuple[str, Traits]]):
-    """The prefixes in force in an element. As a dict, it resolves element names and keeps them."""
+class _Scope:
+    """The prefixes that an element declares, and the names already resolved inside it."""
 
-    def __init__(self, prefixes: dict[str, str], parse: Parse, report: Callable[[str], None]):
-        self.prefixes, self._parse, self._report = prefixes, parse, report
-        self._attribute_names: dict[str, str] = {}
-        self._inner: dict[Any, _Scope] = {}
+    __slots__ = ("attributes", "declared", "depth", "elements", "inner", "outer", "shadowed")
 
-    def __missing__(self, name: str) -> tuple[str, Traits]:
-        prefix, local, namespace = self._resolve(name)
-        resolved = local, self._parse.traits_for(namespace, prefix)
-        return resolved if prefix and not namespace else self.setdefault(name, resolved)
-
-    def attribute_name(self, name: str) -> str:
-        if name in self._attribute_names:
-            return self._attribute_names[name]
-        if name == "xmlns":
-            return NamespacedAttribute(name, None, XMLNS_NAMESPACE)
-        if ":" not in name:
-            return name
-        prefix, local, namespace = self._resolve(name)
-        resolved = NamespacedAttribute(prefix, local, namespace) if prefix else name
-        return self._attribute_names.setdefault(name, resolved) if namespace else resolved
-
-    def _resolve(self, name: str) -> tuple[str | None, str, str | None]:
-        prefix, _, local = name.partition(":")
-        if not (prefix and local):
-            return None, name, self.prefixes.get("") or None
-        if not self.prefixes.get(prefix):
-            self._report(f"The prefix {prefix!r} is not declared, so {name!r} has no namespace.")
-        return prefix, local, self.prefixes.get(prefix) or None
+    def __init__(self, declared: dict[str, str], outer: Any) -> None:
+        self.declared, self.outer = declared, outer
+        self.depth: int = outer.depth + 1 if outer else 0
+        self.shadowed: dict[str, str] = {}
+        self.elements: dict[str, tuple[str, Traits]] = {}
+        self.attributes: dict[str, str] = {}
+        self.inner: dict[Any, _Scope] = {}
 
     def with_prefixes(self, declared: dict[str, str]) -> _Scope:
         """Records that each repeat the same declarations share one scope."""
         key = tuple(declared.items())
-        if key not in self._inner:
-            if len(self._inner) > _MOST_INNER_SCOPES:
-                self._inner.clear()
-            for prefix, uri in key:
-                self._parse.note_prefix(prefix, uri)
-            self._inner[key] = _Scope(self.prefixes | declared, self._parse, self._report)
-        return self._inner[key]
+        if key not in self.inner:
+            if len(self.inner) > _MOST_INNER_SCOPES:
+                self.inner.clear()
+            self.inner[key] = _Scope(declared, self)
+        return self.inner[key]
+
+
+class _Bindings:
+    """One dict of prefixes that moves between scopes. A copy in each scope would be quadratic."""
+
+    def __init__(self, scope: _Scope) -> None:
+        self._scope, self._prefixes = scope, dict(scope.declared)
+
+    def namespace(self, prefix: str, scope: _Scope) -> str | None:
+        here, there, prefixes, entered = self._scope, scope, self._prefixes, []
+        while here is not there:
+            if here.depth >= there.depth:
+                prefixes.update(here.shadowed)
+                here = here.outer
+            else:
+                entered.append(there)
+                there = there.outer
+        for inner in reversed(entered):
+            inner.shadowed = {name: prefixes.get(name, "") for name in inner.declared}
+            prefixes.update(inner.declared)
+        self._scope = scope
+        return prefixes.get(prefix) or None
 
 
 class ElementWriter:
@@ -61,50 +65,125 @@ class ElementWriter:
 
     def __init__(self, parse: Parse, position: Callable[[], tuple[int, int]]) -> None:
         writer = self._writer = parse.writer
-        self._parse = parse
-        built_in = {"xml": XML_NAMESPACE, "xmlns": XMLNS_NAMESPACE}
-        scope = _Scope(built_in, parse, lambda message: parse.report(*position(), message))
+        self._parse, self._position = parse, position
+        scope = _Scope(_RESERVED, None)
+        self._bindings = _Bindings(scope)
         writer.use(writer.context._replace(scope=scope))
         write, stack, traits_at, usual = writer.start, writer.stack, writer.traits_at, parse.traits
         plain_names: set[str] = set()
-        self._plain_names = plain_names
-        keeps_positions = parse.keeps_positions
+        self._plain_names, are_plain = plain_names, plain_names.issuperset
 
         def start(name: str, attrs: dict[str, str]) -> None:
-            """Runs for every element, so all that is rare is left to `_start_scoped`."""
-            if attrs and not plain_names.issuperset(attrs):
-                traits = self._start_scoped(name, attrs)
+            """Runs for every element, so all that is rare is left to other functions."""
+            if attrs and not are_plain(attrs):
+                traits = self._start_qualified(name, attrs)
             else:
-                name, traits = writer.context.scope[name]
+                try:
+                    name, traits = writer.context.scope.elements[name]
+                except KeyError:
+                    name, traits = self._element_name(name, writer.context.scope)
                 write(name, attrs)
             if traits is not usual:
                 traits_at[stack[-1]] = traits
-            if keeps_positions:
-                line, column = position()
-                writer.position_at[stack[-1]] = line, column - 1
 
-        self.start = start
+        def start_with_position(name: str, attrs: dict[str, str]) -> None:
+            start(name, attrs)
+            line, column = position()
+            writer.position_at[stack[-1]] = line, column - 1
 
-    def _start_scoped(self, name: str, attrs: dict[str, str]) -> Traits:
+        self.start = start_with_position if parse.keeps_positions else start
+
+    def check_target(self, target: str) -> None:
+        if ":" in target:
+            self._report(f"The name of the instruction {target!r} may not hold a colon.")
+
+    def _report(self, message: str) -> None:
+        self._parse.report(*self._position(), message)
+
+    def _start_qualified(self, name: str, attrs: dict[str, str]) -> Traits:
+        """Start an element whose attributes may have prefixes, or declare some."""
         writer = self._writer
-        outer: _Scope = writer.context.scope
-        scope = outer
-        declared = {}
+        scope = outer = writer.context.scope
+        known, resolved, prefixed = scope.attributes, {}, 0
         for key, value in attrs.items():
-            if key == "xmlns" or key.startswith("xmlns:"):
-                declared[key[len("xmlns:") :]] = value
-            elif ":" not in key:
-                self._plain_names.add(key)
-        if declared:
-            scope = outer.with_prefixes(declared)
-        name, traits = scope[name]
-        writer.start(name, {scope.attribute_name(key): value for key, value in attrs.items()})
-        space = attrs.get("xml:space")
-        if declared or space:
-            collapses = {
-                "preserve": False,
-                "default": self._parse.traits.dialect.collapses_whitespace,
-            }
-            context = writer.context
-            writer.enter(context.text_kind, collapses.get(space or "", context.collapses), scope)
+            if key not in known:
+                scope = self._scope_for(attrs, outer)
+                resolved = {self._attribute_name(key, scope): attrs[key] for key in attrs}
+                prefixed = len(attrs)
+                break
+            resolved[known[key]] = value
+            prefixed += ":" in key
+        if prefixed > 1:
+            self._check_unique(resolved)
+        name, traits = scope.elements.get(name) or self._element_name(name, scope)
+        writer.start(name, resolved)
+        if scope is not outer or "xml:space" in attrs:
+            context, usually = writer.context, self._parse.traits.dialect.collapses_whitespace
+            collapses = {"preserve": False, "default": usually}
+            space = attrs.get("xml:space", "")
+            writer.enter(context.text_kind, collapses.get(space, context.collapses), scope)
         return traits
+
+    def _scope_for(self, attrs: dict[str, str], outer: _Scope) -> _Scope:
+        declared = {}
+        for key, uri in attrs.items():
+            if key == "xmlns" or (key.startswith("xmlns:") and key != "xmlns:"):
+                prefix = key[len("xmlns:") :]
+                # Namespaces in XML, 3
+                if prefix in _RESERVED or uri in (XML_NAMESPACE, XMLNS_NAMESPACE):
+                    if (prefix, uri) != ("xml", XML_NAMESPACE):
+                        self._report(f"{key}={uri!r} is reserved, and had no effect.")
+                elif prefix and not uri:
+                    self._report(f"{key} is empty, and had no effect.")
+                else:
+                    declared[prefix] = uri
+                    self._parse.note_prefix(prefix, uri)
+        return outer.with_prefixes(declared) if declared else outer
+
+    def _element_name(self, name: str, scope: _Scope) -> tuple[str, Traits]:
+        prefix, local, namespace, is_right = self._resolve(name, scope)
+        if prefix == "xmlns":
+            self._report(f"The prefix of <{name}> is reserved.")
+        resolved = local, self._parse.traits_for(namespace, prefix)
+        if is_right and prefix != "xmlns":
+            scope.elements[name] = resolved
+        return resolved
+
+    def _attribute_name(self, name: str, scope: _Scope) -> str:
+        if name in scope.attributes:
+            return scope.attributes[name]
+        if name == "xmlns":
+            return NamespacedAttribute(name, None, XMLNS_NAMESPACE)
+        if ":" not in name:
+            self._plain_names.add(name)
+            return scope.attributes.setdefault(name, name)
+        prefix, local, namespace, is_right = self._resolve(name, scope)
+        resolved = NamespacedAttribute(prefix, local, namespace) if prefix else name
+        # A declaration is never kept, as it must be seen each time.
+        if is_right and prefix != "xmlns":
+            scope.attributes[name] = resolved
+        return resolved
+
+    def _resolve(self, name: str, scope: _Scope) -> tuple[str | None, str, str | None, bool]:
+        """Return the prefix, the local name and the namespace, and whether all was well."""
+        prefix, colon, local = name.partition(":")
+        is_right = not colon or bool(prefix and ":" not in local and _starts_name(local))
+        if not is_right:
+            self._report(f"The name {name!r} has a colon in the wrong place.")
+        if not (prefix and local):
+            return None, name, self._bindings.namespace("", scope), is_right
+        namespace = self._bindings.namespace(prefix, scope)
+        if namespace is None:
+            self._report(f"The prefix {prefix!r} is not declared, so {name!r} has no namespace.")
+        return prefix, local, namespace, is_right and namespace is not None
+
+    def _check_unique(self, attrs: dict[Any, str]) -> None:
+        """Namespaces in XML, 6.3: two prefixes for one namespace do not make two names."""
+        names = [(key.namespace, key.name) for key in attrs if getattr(key, "namespace", None)]
+        if len(set(names)) < len(names):
+            self._report("Two attributes have the same name in the same namespace.")
+
+
+def _starts_name(local: str) -> bool:
+    first = local[:1]
+    return (first.isascii() and first.isalpha()) or bool(re.match(NAME, first))

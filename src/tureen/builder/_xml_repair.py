@@ -1,298 +1,326 @@
 """Read XML that is not well-formed, keeping all of its text and reporting each repair.
 
-Whatever cannot be read as markup is text.
+Whatever cannot be read as markup is text. No choice may depend on where the input was cut, so a
+method that cannot yet tell returns `_WAIT`.
 """
 
 from __future__ import annotations
 
-import codecs
-import functools
 import re
-from html.entities import html5
 
 from tureen._tree.writer import OpenNames
-from tureen._xml_syntax import FORBIDDEN_CHARACTER, NAME
+from tureen._xml_syntax import FORBIDDEN_CHARACTER, NAME, QUOTED, SPACE
 from tureen.builder._parse import Parse
-from tureen.builder._xml_entities import PREDEFINED, Entities
+from tureen.builder._xml_doctype import DOCTYPE, DTD
 from tureen.builder._xml_names import ElementWriter
-from tureen.dammit._entities import character_for_digits
+from tureen.builder._xml_source import Source
+from tureen.builder._xml_text import REFERENCE, UNQUOTED, TextReader
 from tureen.element import Comment, Doctype, XMLProcessingInstruction
 
-_S = r"[ \t\n]"
-_QUOTED = r""""[^"]*+"|'[^']*+'"""
-_VALUE = rf"""{_QUOTED}|(?!["'])(?:[^\s<>/]|/(?!>))++"""
-_ATTRIBUTE = rf"({_S}*+)({NAME})(?:{_S}*+={_S}*+({_VALUE}))?"
-_ATTRIBUTES = rf"(?:{_S}*+{NAME}(?:{_S}*+={_S}*+(?:{_VALUE}))?+)*+"
-_REFERENCE = rf"&(?:#[0-9]++;|#[xX][0-9a-fA-F]++;|{NAME};)?"
-_TOKEN = (
-    rf"(?P<text>[^<&]++)|(?P<reference>{_REFERENCE})|</(?P<end>{NAME}){_S}*+>"
-    rf"|(?P<start><(?P<name>{NAME})(?P<attributes>{_ATTRIBUTES}){_S}*+(?P<slash>/?)>)"
-    r"|(?P<other><)"
-)
-_UNFINISHED_TAG = (
-    rf"""</?(?:{NAME}{_ATTRIBUTES}{_S}*+(?:={_S}*+(?:"[^"]*+|'[^']*+)?|/)?)?\Z"""
-    r"|(?i:<!(?:-|\[C?D?A?T?A?|D?O?C?T?Y?P?E?))\Z"
-)
-_DOCTYPE = (
-    rf"""(?s)<!(?i:DOCTYPE){_S}*+((?:[^"'<>\[]|{_QUOTED})*+)"""
-    rf"""(?:\[((?:<!--.*?-->|(?!<!--)[^"'\]]|{_QUOTED})*+)\]{_S}*+)?>"""
-)
-_SECTIONS = (("<!--", "-->", "comment"), ("<![CDATA[", "]]>", "CDATA section"), ("<?", "?>", ""))
-_LONGEST_REFERENCE = 256
+_WAIT, _NOT_MARKUP = -1, -2
 
-_compiled = functools.cache(re.compile)
+_EQUALS = f"{SPACE}*+={SPACE}*+"
+_TIDY_QUOTED = r""""[^"<]*+"|'[^'<]*+'"""
+_TOKEN = (
+    rf"(?P<text>[^<&\]{FORBIDDEN_CHARACTER[1:-1]}]++)|</(?P<end>{NAME}){SPACE}*+>"
+    rf"|(?P<start><(?P<name>{NAME})(?:{SPACE}++{NAME}{_EQUALS}(?:{_TIDY_QUOTED}))*+{SPACE}*+/?>)"
+    rf"|(?P<reference>{REFERENCE})|(?P<other><)|(?P<brackets>\]++>?)|(?P<forbidden>.)"
+)
+# As much as could be a tag. The first pattern lets a value hold "<".
+_LOOSE_TAG, _TIDY_TAG = (
+    rf"<(?P<name>{NAME})(?:{SPACE}*+{NAME}(?:{_EQUALS}(?:{quoted}|{UNQUOTED}|(?=/?>)))?+)*+{SPACE}*+"
+    for quoted in (QUOTED, _TIDY_QUOTED)
+)
+_LOOSE_CUT, _TIDY_CUT = (
+    rf"""(?:={SPACE}*+(?:"[^"{stop}]*+|'[^'{stop}]*+)?|/)?\Z""" for stop in ("", "<")
+)
+_CUT_MARKUP = rf"(?:<[/?]?|</{NAME}{SPACE}*+|(?i:<!(?:-|\[C?D?A?T?A?|D?O?C?T?Y?P?E?)))\Z"
+_CUT_REFERENCE = rf"&(?:#[xX]?[0-9a-fA-F]*+|{NAME})?\Z"
+_COMMENT_END = r"-->|<!--(?!-?>)"
+_TARGET = rf"<\?({NAME})(?:{SPACE}++|(?=\??>|\??\Z))"
+# XML, 2.8
+_DECLARATION = (
+    rf"""<\?xml{SPACE}++version{_EQUALS}(["'])1\.[0-9]+\1"""
+    rf"""(?:{SPACE}++encoding{_EQUALS}(["'])[A-Za-z][-A-Za-z0-9._]*\2)?"""
+    rf"""(?:{SPACE}++standalone{_EQUALS}(["'])(?P<standalone>yes|no)\3)?{SPACE}*+\?>"""
+)
+
+
+class _Progress:
+    """What is known of one text, so that no part of it is searched twice in vain."""
+
+    def __init__(self, is_last: bool) -> None:
+        self.is_last = is_last
+        self.never_closed: set[str] = set()
+        #: Where the last attempt at a tag failed. Before there, no value may hold a "<".
+        self.failed_at = 0
 
 
 class RepairingReader:
-    """Takes over from expat at some point of a document, and reads the rest in pieces."""
+    """Takes over from expat at the start of a document or inside its root, and reads the rest."""
 
     def __init__(
-        self,
-        parse: Parse,
-        elements: ElementWriter,
-        entities: Entities,
-        position: tuple[int, int],
-        has_root: bool,
+        self, parse: Parse, elements: ElementWriter, dtd: DTD, position: tuple[int, int]
     ) -> None:
-        self._parse, self._writer = parse, parse.writer
-        self._elements, self._entities, self._has_root = elements, entities, has_root
+        self._writer, self._elements, self._dtd = parse.writer, elements, dtd
+        self.source = Source(parse, position)
+        self._report, self._text = self.source.report, TextReader(self.source, dtd)
         self._open = OpenNames()
         for row in self._writer.stack[1:]:
             traits = self._writer.traits_at.get(row, parse.traits)
             self._open.push(traits.qualified(self._writer.names[row]))
-        self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
-        self._buffer = ""
-        self._waiting: list[str] = []
-        self._waiting_size = 0
-        # The line and column of `_counted` in the buffer, and the token that is being read.
-        self._line, self._column = position
-        self._counted = self._token_start = self._entity_depth = 0
-        self._unclosed: set[str] = set()
-        self.saw_non_ascii_name = False
+        self._has_root = self._has_content = bool(self._open.names)
+        self._progress = _Progress(is_last=False)
+        # Outside the root: white space that is text only if more follows, and whether it has.
+        self._blanks: list[str] = []
+        self._is_in_stray_text = False
+        #: How many elements were open where the innermost entity began.
+        self._entity_floor = 0
 
     def feed(self, data: bytes | bytearray, is_last: bool) -> None:
-        self._waiting.append(self._decode(data, is_last))
-        self._waiting_size += len(data)
-        # An unfinished token is read again only when there is twice as much, to stay linear.
-        if self._waiting_size < len(self._buffer) and not is_last:
+        source, progress = self.source, self._progress
+        if not source.extend(data, is_last):
             return
-        text = "".join([self._buffer, *self._waiting])
-        held = "\r" if text.endswith("\r") and not is_last else ""
-        self._waiting, self._waiting_size = [held], 0
-        self._buffer = text.removesuffix(held).replace("\r\n", "\n").replace("\r", "\n")
-        self._token_start = self._read(self._buffer, is_last)
-        self.position()
-        self._buffer = self._buffer[self._token_start :]
-        self._counted = self._token_start = 0
+        progress.is_last = is_last
+        done = self._read(source.text, progress)
+        source.discard(done)
+        progress.failed_at -= done
         if is_last:
             for name in reversed(self._open.names):
                 self._report(f"The document ends before </{name}>.")
+            if not self._has_root:
+                self._report("The document has no root element.")
 
-    def position(self) -> tuple[int, int]:
-        passed = self._buffer[self._counted : self._token_start]
-        self._counted = self._token_start
-        if "\n" in passed:
-            self._line, self._column = self._line + passed.count("\n"), 1
-        self._column += len(passed) - passed.rfind("\n") - 1
-        return self._line, self._column
-
-    def _report(self, message: str) -> None:
-        self._parse.report(*self.position(), message)
-
-    def _read(self, text: str, is_last: bool) -> int:
+    def _read(self, text: str, progress: _Progress) -> int:
         """Read whole tokens, and return where they end."""
-        next_token, at = _compiled(_TOKEN).match, 0
-        self._unclosed = set()
+        source, is_open, add = self.source, self._open.names, self._writer.data
+        next_token, at, is_outermost = re.compile(_TOKEN).match, 0, not source.entity_depth
         while token := next_token(text, at):
-            if not self._entity_depth:
-                self._token_start = at
+            if is_outermost:
+                source.token = at
             kind, end = token.lastgroup, token.end()
             if kind == "text":
-                self._text(token[0])
-            elif kind == "start" and self._start_tag(token):
-                pass
+                if is_open:
+                    add(token[0])
+                else:
+                    self._characters(token[0], at, is_literal=True)
+            elif kind == "start":
+                self._start_tag(token, end)
             elif kind == "end":
                 self._end_tag(token["end"])
-            elif kind == "reference":
-                if token[0] == "&" and not is_last and len(text) - at < _LONGEST_REFERENCE:
+            elif kind == "other":
+                if (end := self._other(text, at, progress)) == _WAIT:
                     break
-                self._reference(token[0])
-            elif (end := self._other(text, at, is_last)) < 0:
+            elif not progress.is_last and _may_go_on(token):
                 break
+            elif kind == "reference":
+                self._reference(token[0], at)
+            elif token[0] in ("\0", "\x1a") and not is_open:
+                self._text.clean(token[0], at)  # Padding at the end of a file is not text.
+            else:
+                self._characters(self._text.clean(token[0], at), at)
+                if token[0].endswith("]]>"):
+                    self._report("']]>' ends no CDATA section, and was kept as text.", end - 3)
             at = end
         return at
 
-    def _clean(self, text: str) -> str:
-        if text.isprintable():
-            return text
-        return re.sub(FORBIDDEN_CHARACTER, self._replace_character, text)
+    def _characters(self, text: str, index: int, is_literal: bool = False) -> None:
+        if self._open.names or self._is_in_stray_text:
+            self._writer.data(text)
+            return
+        words = text.lstrip(" \t\n\r")
+        blank = len(text) - len(words)
+        self._blanks.append(text[:blank])
+        if words or not is_literal:
+            self._report("There is text outside the root element.", index + blank * is_literal)
+        if words:
+            self._keep_blanks()
+            self._is_in_stray_text = True
+            self._writer.data(words)
 
-    def _replace_character(self, found: re.Match[str]) -> str:
-        replacement = " " if found[0].isspace() else "\ufffd"
-        self._report(f"XML forbids the character U+{ord(found[0]):04X}. It became {replacement!r}.")
-        return replacement
+    def _keep_blanks(self) -> None:
+        """White space between the parts of a fragment keeps their words apart."""
+        if self._has_content and (blanks := "".join(self._blanks)):
+            self._writer.data(blanks)
+        self._blanks.clear()
+        self._has_content, self._is_in_stray_text = True, False
 
-    def _text(self, text: str) -> None:
+    def _string(self, kind: type, text: str) -> None:
+        self._is_in_stray_text = False
+        self._writer.string(kind, text)
+
+    def _start_tag(self, tag: re.Match[str], end: int) -> None:
+        name, text = tag["name"], tag.string
         if not self._open.names:
-            if not self._writer.pieces and not text.strip(" \t\n\0\x1a\ufeff"):
-                return
-            if not self._writer.pieces:
-                self._report("There is text outside the root element.")
-        if "]]>" in text:
-            self._report("']]>' ends no CDATA section, and was kept as text.")
-        self._writer.data(self._clean(text))
-
-    def _start_tag(self, token: re.Match[str]) -> bool:
-        name, source, slash = token.group("name", "attributes", "slash")
-        if source and not slash and "=" not in source:
-            return False  # As in "a <b and c> d": words, not attributes.
-        if not self._open.names and self._has_root:
-            self._report(f"<{name}> is a second root element.")
-        self._has_root = True
-        self.saw_non_ascii_name |= not name.isascii()
-        self._elements.start(name, self._attributes(source) if source else {})
-        if slash:
+            if self._has_root:
+                self._report(f"<{name}> is a second root element.")
+            self._has_root = True
+            self._keep_blanks()
+        is_empty = text[end - 2] == "/"
+        attrs = self._text.attributes(name, text, tag.end("name"), end - 1 - is_empty)
+        self._elements.start(name, attrs)
+        if is_empty:
             self._writer.end()
         else:
             self._open.push(name)
-        return True
-
-    def _attributes(self, source: str) -> dict[str, str]:
-        attrs: dict[str, str] = {}
-        for space, name, value in _compiled(_ATTRIBUTE).findall(source):
-            self.saw_non_ascii_name |= not name.isascii()
-            if value[:1] in ("'", '"'):
-                value = value[1:-1]
-            else:
-                self._report(f"The attribute {name!r} has no quoted value.")
-            if not space or "<" in value:
-                self._report(f"The attribute {name!r} lacks a space before it, or holds a '<'.")
-            value = self._attribute_value(value)
-            if attrs.setdefault(name, value) is not value:
-                self._report(f"The attribute {name!r} is repeated. Its later value was {value!r}.")
-        return attrs
-
-    def _attribute_value(self, value: str) -> str:
-        value = self._clean(value).replace("\n", " ").replace("\t", " ")
-        return re.sub(_REFERENCE, self._in_attribute, value) if "&" in value else value
-
-    def _in_attribute(self, reference: re.Match[str]) -> str:
-        replacement = self._enter_entity(reference[0])
-        if replacement is None:
-            return self._characters_for(reference[0])
-        value = self._attribute_value(replacement)
-        self._entity_depth -= 1
-        return value
-
-    def _reference(self, reference: str) -> None:
-        replacement = self._enter_entity(reference)
-        if replacement is None:
-            self._writer.data(self._characters_for(reference))
-        else:
-            self._read(replacement, True)
-            self._entity_depth -= 1
-
-    def _enter_entity(self, reference: str) -> str | None:
-        replacement = self._entities.values.get(reference[1:-1])
-        if replacement is not None:
-            if not self._entity_depth:
-                self._entities.spend(reference[1:-1])
-            self._entity_depth += 1
-        return replacement
-
-    def _characters_for(self, reference: str) -> str:
-        name = reference[1:-1]
-        if name in PREDEFINED:
-            return PREDEFINED[name]
-        if name.startswith("#"):
-            is_hex = name[1] in "xX"
-            digits, base = name[1 + is_hex :], 16 if is_hex else 10
-            character = character_for_digits(digits, base)
-            number = int(digits.lstrip("0")[:9] or "0", base)
-            if character == "\ufffd" and number != 0xFFFD:
-                self._report(f"{reference[:20]} is not a character. It became U+FFFD.")
-            return chr(number) if 0x80 <= number <= 0x9F else self._clean(character)
-        if not name:
-            self._report("A bare '&' was kept as text.")
-        elif name in self._entities.values:
-            self._report(f"The external entity {reference} is never read. It was kept as text.")
-        elif name + ";" in html5:
-            if not self._entities.has_external_dtd:
-                self._report(f"The entity {reference} is not declared. It was read as in HTML.")
-            return html5[name + ";"]
-        else:
-            self._report(f"The entity {reference} is not declared. It was kept as text.")
-        return reference
 
     def _end_tag(self, name: str) -> None:
-        innermost = self._open.names[-1] if self._open.names else None
+        names = self._open.names
+        innermost = names[-1] if names else None
         closed = self._open.close(name, self._writer.end)
         if not closed:
             self._report(f"</{name}> closes nothing, and was dropped.")
-            self._writer.end_text()
         elif closed > 1:
             self._report(f"</{innermost}> is missing before </{name}>.")
+        elif len(names) < self._entity_floor:
+            self._report(f"</{name}> is in an entity, but its start tag is not.")
 
-    def _other(self, text: str, at: int, is_last: bool) -> int:
-        """Read a "<" that begins no tag. Return where to go on, or -1 to wait for more."""
-        for opener, closer, what in _SECTIONS:
-            if text.startswith(opener, at) and closer not in self._unclosed:
-                end = text.find(closer, at + len(opener))
-                if end >= 0:
-                    if self._section(opener, text[at + len(opener) : end]):
-                        return end + len(closer)
-                elif not is_last:
-                    return -1
-                elif opener == "<![CDATA[" or (what and "<" not in text[at + 1 :]):
-                    self._report(f"The document ends inside a {what}.")
-                    self._section(opener, text[at + len(opener) :])
-                    return len(text)
-                else:
-                    self._unclosed.add(closer)
-        if text[at : at + 9].upper() == "<!DOCTYPE" and "doctype" not in self._unclosed:
-            if doctype := _compiled(_DOCTYPE).match(text, at):
-                self._doctype(*doctype.groups())
-                return doctype.end()
-            if not is_last:
-                return -1
-            self._unclosed.add("doctype")
-        if _compiled(_UNFINISHED_TAG).match(text, at):
-            if not is_last:
-                return -1
-            if ">" not in text[at:] and self._is_cut_tag(text[at:]):
-                self._report(f"The document ends inside the tag {text[at : at + 200]!r}.")
-                return len(text)
+    def _reference(self, reference: str, index: int) -> None:
+        if not self._open.names and reference[1:-1] in self._dtd.entities.values:
+            self._report(f"{reference} is outside the root element.")
+        replacement = self._text.enter_entity(reference)
+        if replacement is None:
+            self._characters(self._text.characters_for(reference, index), index)
+            return
+        outer_floor, self._entity_floor = self._entity_floor, len(self._open.names)
+        plain = self._dtd.entities.plain_text(reference[1:-1])
+        if plain is None:
+            self._read(replacement, _Progress(is_last=True))
+        elif plain:
+            self._characters(plain, index)
+        if len(self._open.names) > self._entity_floor:
+            self._report(f"The entity {reference} leaves an element open.")
+        self._entity_floor = outer_floor
+        self._text.leave_entity()
+
+    def _other(self, text: str, at: int, progress: _Progress) -> int:
+        """Read a "<" that begins no tidy tag, and return where to go on."""
+        if text.startswith("<!--", at):
+            end = self._comment(text, at, progress)
+        elif text.startswith("<![CDATA[", at):
+            end = self._cdata(text, at, progress)
+        elif text[at : at + 9].upper() == "<!DOCTYPE":
+            end = self._doctype(text, at, progress)
+        elif re.compile(_CUT_MARKUP).match(text, at):
+            end = self._cut_tag(text, at, progress)
+        elif text.startswith("<?", at):
+            end = self._instruction(text, at, progress)
+        else:
+            end = self._loose_tag(text, at, progress)
+        if end != _NOT_MARKUP:
+            return end
         self._report("A '<' that begins no tag was kept as text.")
-        self._writer.data("<")
+        self._characters("<", at)
         return at + 1
 
-    def _is_cut_tag(self, rest: str) -> bool:
-        """Several words after a "<" are more likely text."""
-        return not self._entity_depth and ("=" in rest or len(rest.split()) == 1)
+    def _loose_tag(self, text: str, at: int, progress: _Progress) -> int:
+        may_hold_tags = at >= progress.failed_at
+        tag = re.compile(_LOOSE_TAG if may_hold_tags else _TIDY_TAG).match(text, at)
+        if tag is None:
+            return _NOT_MARKUP
+        end = tag.end()
+        # Without a value or a slash, these are words, as in "a <b and c> d".
+        if text.startswith("/>", end) or (text.startswith(">", end) and "=" in tag[0]):
+            end = text.index(">", end) + 1
+            self._start_tag(tag, end)
+            return end
+        if re.compile(_LOOSE_CUT if may_hold_tags else _TIDY_CUT).match(text, end):
+            if (cut := self._cut_tag(text, at, progress)) != _NOT_MARKUP:
+                return cut
+        progress.failed_at = max(progress.failed_at, end)
+        return _NOT_MARKUP
 
-    def _section(self, opener: str, content: str) -> bool:
-        if opener == "<![CDATA[":
-            if content:
-                self._writer.data(self._clean(content))
-        elif opener == "<!--":
-            if "--" in content or content.endswith("-"):
-                self._report("A comment holds '--'.")
-            self._writer.string(Comment, self._clean(content))
-        elif not (found := _compiled(rf"(?s)({NAME})(?:{_S}++(.*))?").fullmatch(content)):
-            return False
-        elif found[1].lower() != "xml":
-            self._writer.string(
-                XMLProcessingInstruction, f"{found[1]} {self._clean(found[2] or '')}"
-            )
-        elif self.position() != (1, 1):
+    def _cut_tag(self, text: str, at: int, progress: _Progress) -> int:
+        if not progress.is_last:
+            return _WAIT
+        if self.source.entity_depth or text.find("<", at + 1) >= 0:
+            return _NOT_MARKUP
+        rest = text[at:]
+        # Several words after a "<" are more likely text.
+        if ">" in rest or not ("=" in rest or (len(rest.split()) == 1 and self._open.names)):
+            return _NOT_MARKUP
+        self._report(f"The document ends inside the tag {rest[:200]!r}, which was dropped.")
+        return len(text)
+
+    def _comment(self, text: str, at: int, progress: _Progress) -> int:
+        start = at + len("<!--")
+        found = re.compile(_COMMENT_END).search(text, start)
+        if not progress.is_last and (found is None or found.end() + 2 > len(text)):
+            return _WAIT
+        # A comment that was left open must not hide what follows it.
+        if found[0] != "-->" if found else text.find("<", start) >= 0:
+            return _NOT_MARKUP
+        content = text[start : found.start() if found else None]
+        if found is None:
+            self._report("The document ends inside a comment.")
+            content = content.rstrip("-").removesuffix("<!")
+        elif (dashes := (content + "-").find("--")) >= 0:
+            self._report("A comment holds '--'.", start + dashes)
+        self._string(Comment, self._text.clean(content, start))
+        return found.end() if found else len(text)
+
+    def _cdata(self, text: str, at: int, progress: _Progress) -> int:
+        start = at + len("<![CDATA[")
+        end = text.find("]]>", start)
+        if end < 0 and not progress.is_last:
+            return _WAIT
+        content = self._text.clean(text[start : end if end >= 0 else None], start)
+        if content or not (self._open.names or self._is_in_stray_text):
+            self._characters(content, at)
+        if end < 0:
+            self._report("The document ends inside a CDATA section.", len(text))
+        return end + len("]]>") if end >= 0 else len(text)
+
+    def _instruction(self, text: str, at: int, progress: _Progress) -> int:
+        target = re.compile(_TARGET).match(text, at)
+        if target is None:
+            return _NOT_MARKUP
+        if target[1].lower() == "xml":
+            return self._declaration(text, at, progress)
+        if text.startswith(">", target.end(1)):
+            return _NOT_MARKUP
+        end = -1 if "?>" in progress.never_closed else text.find("?>", target.end())
+        if end < 0 and not progress.is_last:
+            return _WAIT
+        if end < 0:
+            progress.never_closed.add("?>")
+            return _NOT_MARKUP
+        self._elements.check_target(target[1])
+        data = self._text.clean(text[target.end() : end], target.end()).lstrip(" ")
+        self._string(XMLProcessingInstruction, f"{target[1]} {data}")
+        return end + len("?>")
+
+    def _declaration(self, text: str, at: int, progress: _Progress) -> int:
+        end = re.compile("[<>]").search(text, at + 1)
+        if end is None:
+            return self._cut_tag(text, at, progress)
+        if end[0] == "<":
+            return _NOT_MARKUP
+        declaration = re.compile(_DECLARATION).fullmatch(text, at, end.end())
+        if self.source.position() != (1, 1):
             self._report("The XML declaration is not at the very start.")
-        return True
+        elif declaration is None:
+            self._report("The XML declaration is not well-formed.")
+        else:
+            self._dtd.is_standalone = declaration["standalone"] == "yes"
+        return end.end()
 
-    def _doctype(self, heading: str, subset: str | None) -> None:
-        if self._has_root:
-            self._report("There is a doctype after the root element's start.")
-        words = re.findall(rf"{_QUOTED}|[^\s\"']+", heading)
-        quoted = (f'"{w[1:-1]}"' if w[0] == "'" and '"' not in w else w for w in words)
-        self._writer.string(Doctype, self._clean(" ".join(quoted)))
-        self._entities.has_external_dtd |= len(words) > 2
-        self._entities.read_subset(subset or "")
+    def _doctype(self, text: str, at: int, progress: _Progress) -> int:
+        doctype = None if "]>" in progress.never_closed else re.compile(DOCTYPE).match(text, at)
+        if doctype is None and not progress.is_last:
+            return _WAIT
+        if doctype is None or self.source.entity_depth:
+            progress.never_closed.add("]>")
+            return _NOT_MARKUP
+        if self._has_root or self._dtd.is_present:
+            self._report("A doctype may come only once, before the root element.")
+        heading = self._dtd.read(doctype, self._report, self._text.value)
+        self._string(Doctype, re.sub(FORBIDDEN_CHARACTER, "\ufffd", heading))
+        return doctype.end()
+
+
+def _may_go_on(token: re.Match[str]) -> bool:
+    """Whether more input could make this token part of a longer one."""
+    if token[0] == "&":
+        return bool(re.compile(_CUT_REFERENCE).match(token.string, token.start()))
+    return token[0][-1] == "]" and token.end() == len(token.string)

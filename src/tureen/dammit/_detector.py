@@ -1,18 +1,48 @@
 """Put the evidence about a document's encoding in order."""
 
 import codecs
+import re
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from tureen._support import lazy, warn_renamed
 from tureen.dammit import _labels
-from tureen.dammit._codecs import find_codec, reads_ascii, utf8_contradicts
+from tureen.dammit._codecs import (
+    count_high_bytes,
+    find_codec,
+    is_wide,
+    reads_ascii,
+    utf8_contradicts,
+)
 from tureen.dammit._guess import guess_encodings
 
 Markup = TypeVar("Markup", str, bytes)
 
-_HEAD_SIZE = 2048
+_XML_HEAD_SIZE, _HTML_HEAD_SIZE = 2048, 16 * 1024
+_MOST_STRAY_BYTES = 8
 _ISO_2022_JP_SHIFTS = (b"\x1b$B", b"\x1b$@")
+# A letter such as "é" at the very end could be the start of a UTF-8 character, but rarely is.
+_WESTERN_ENDING = rb"[a-zA-Z][\xdf-\xe1\xe4-\xf4]"
+
+DECLARED = "the document declares it"
+VALID_UTF8 = "the bytes are UTF-8"
+ASKED_FOR = "the caller asked for it"
+
+
+def read_plain_utf8(data: bytes, is_html: bool) -> tuple[str, str | None] | None:
+    """A short cut for most documents: the text and its label, if nothing speaks against UTF-8."""
+    if 0 in data[:256] or 0x1B in data:
+        return None
+    try:
+        text = data.decode()
+    except UnicodeDecodeError:
+        return None
+    declared = _labels.find_declaration(data[: _head_size(len(data), is_html)], is_html)
+    return (text, declared) if declared in (None, "utf-8") and text[:1] != "\ufeff" else None
+
+
+def _head_size(size: int, is_html: bool) -> int:
+    return max(_HTML_HEAD_SIZE, size // 20) if is_html else _XML_HEAD_SIZE
 
 
 class EncodingDetector:
@@ -60,7 +90,7 @@ class EncodingDetector:
         cls, markup: str | bytes, is_html: bool = False, search_entire_document: bool = False
     ) -> str | None:
         """Return the label in the XML declaration or, for HTML, in a <meta> tag near the top."""
-        head = markup if search_entire_document else markup[:_HEAD_SIZE]
+        head = markup if search_entire_document else markup[: _head_size(len(markup), is_html)]
         if isinstance(head, str):
             head = head.encode("utf-8", "replace")
         return _labels.find_declaration(head, is_html)
@@ -78,7 +108,10 @@ class EncodingDetector:
         return None if text.isascii() and self._shifts_to_japanese() else text
 
     def _shifts_to_japanese(self) -> bool:
-        return b"\x1b" in self.markup and any(map(self.markup.__contains__, _ISO_2022_JP_SHIFTS))
+        data = self.markup
+        if b"\x1b" not in data or not any(map(data.__contains__, _ISO_2022_JP_SHIFTS)):
+            return False
+        return count_high_bytes(data) <= _MOST_STRAY_BYTES
 
     def _candidates(self) -> Iterator[tuple[str, str]]:
         """Yield each label once, with the reason for trying it."""
@@ -92,42 +125,66 @@ class EncodingDetector:
         yield from self._from_caller(self.known_definite_encodings)
         yield self.sniffed_encoding, "the byte-order mark says so"
         yield from self._from_caller(self.user_encodings)
-        if isinstance(self.markup, bytes):
-            spelling = _labels.sniff_wide_encoding(self.markup) or _labels.sniff_ebcdic(self.markup)
-            yield spelling, "the first characters are spelt that way"
+        yield self._spelling, "the first characters are spelt that way"
         if self._declaration_is_credible():
-            yield self.declared_encoding, "the document declares it"
+            yield self.declared_encoding, DECLARED
         if self._utf8_text is None and self._shifts_to_japanese():
             yield "iso-2022-jp", "the bytes hold its escape sequences"
-        yield "utf-8", "the bytes are UTF-8"
+        if not self._is_western_at_the_end():
+            yield "utf-8", VALID_UTF8
         if self._utf8_text is None:
             for label in guess_encodings(self.markup, self._is_allowed):
                 yield label, "charset-normalizer found it the best fit"
         yield "windows-1252", "nothing else fits"
 
+    @lazy
+    def _spelling(self) -> str | None:
+        """The encoding, if it is one that does not spell markup as ASCII does."""
+        if isinstance(self.markup, str):
+            return None
+        return _labels.sniff_wide_encoding(self.markup) or _labels.sniff_ebcdic(self.markup)
+
+    def _is_western_at_the_end(self) -> bool:
+        data = self.markup
+        if self._utf8_text is not None:
+            return False
+        return bool(re.fullmatch(_WESTERN_ENDING, data[-2:])) and data[:-1].isascii()
+
     def _from_caller(self, labels: list[str]) -> Iterator[tuple[str, str]]:
-        for label in labels:
-            if _python_name(label) != "ascii" or self.markup.isascii():
-                yield label, "the caller asked for it"
+        return ((label, ASKED_FOR) for label in labels if not self._is_impossible(label))
+
+    def _is_impossible(self, label: str) -> bool:
+        """Whether the bytes rule out an encoding that would nevertheless decode them."""
+        codec, data = self._codec(label), self.markup
+        if codec is None or isinstance(data, str):
+            return False
+        evident = find_codec(self.sniffed_encoding or self._spelling or "utf-8") or ""
+        if is_wide(evident):
+            return codec != evident
+        if is_wide(codec):
+            return 0 not in data and bool(re.match(rb"\s*<[!?a-zA-Z][ -~]", data))
+        return python_name(label) == "ascii" and not data.isascii()
 
     def _codec(self, label: str) -> str | None:
-        """Plain "utf-16" and "utf-32" leave the byte order to the mark."""
-        mark = self.sniffed_encoding
-        return find_codec(mark if mark and mark[:-2] == _python_name(label) else label)
+        """Plain "utf-16" and "utf-32" leave the byte order to the bytes."""
+        evident = self.sniffed_encoding or self._spelling
+        return find_codec(evident if evident and evident[:-2] == python_name(label) else label)
 
     def _declaration_is_credible(self) -> bool:
         codec = find_codec(self.declared_encoding or "utf-8")
-        if codec in (None, "utf-8") or isinstance(self.markup, str):
+        if codec is None or isinstance(self.markup, str):
             return True
+        if codec == "utf-8":
+            return not (self.markup.isascii() and self._shifts_to_japanese())
         # Read as ASCII, a document that claims UTF-16 cannot be (HTML, 13.2.3.2).
         return reads_ascii(codec) and not utf8_contradicts(self.markup, codec)
 
     def _is_allowed(self, label: str) -> bool:
         excluded = self.exclude_encodings
-        return not excluded or _python_name(label) not in map(_python_name, excluded)
+        return not excluded or python_name(label) not in map(python_name, excluded)
 
 
-def _python_name(label: str) -> str:
+def python_name(label: str) -> str:
     try:
         return codecs.lookup(label).name
     except (LookupError, ValueError):

@@ -35,9 +35,9 @@ def character_for_number(number: int) -> str:
     return chr(number)
 
 
-def character_for_digits(digits: str, base: int) -> str:
+def number_for_digits(digits: str, base: int) -> int:
     # Nine digits are already past Unicode, and int() refuses thousands of them.
-    return character_for_number(int(digits.lstrip("0")[:9] or "0", base))
+    return int(digits.lstrip("0")[:9] or "0", base)
 
 
 def unescape_html(text: str, in_attribute: bool = False) -> str:
@@ -48,7 +48,8 @@ def unescape_html(text: str, in_attribute: bool = False) -> str:
 def _read_in_text(reference: re.Match[str]) -> str:
     decimal, hexadecimal, name, equals = reference.groups()
     if name is None:
-        return character_for_digits(decimal or hexadecimal, 10 if decimal else 16)
+        number = number_for_digits(decimal or hexadecimal, 10 if decimal else 16)
+        return character_for_number(number)
     if name in html5:
         return html5[name] + equals
     for length in range(_LONGEST_BARE_NAME, 1, -1):

@@ -14,7 +14,9 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16be"),
 )
 _WIDE_ENCODINGS = ("utf-32le", "utf-32be", "utf-16le", "utf-16be")
-_EBCDIC_DECLARATION = "<?xml".encode("cp037")
+_WIDE_START = r"[\t\n\r -~]{4}|[\t\n\r ]*<(?:[!-~]|\w[^\0>]*>)"
+_EBCDIC_DECLARATION = b"\x4c\x6f\xa7\x94"  # "<?xm"
+_MOST_UNKNOWN_LABELS = 16
 
 _XML_DECLARATION = rb"""\s*<\?xml[^>]*?\sencoding\s*=\s*["']\s*([^"'>\s]+)\s*["']"""
 _INSIDE_TAG = rb"""(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+'|(?!["'])))*+"""
@@ -24,10 +26,12 @@ _TEXT_ONLY = b"|".join(
     for name in (b"script", b"style", b"textarea", b"title")
 )
 # HTML, 13.2.3.2: step over comments and other tags to the next <meta>.
-_NEXT_META = (
-    rb"(?is)(?:[^<]++|<!(?=--).*?-->|%b|<(?!meta[\s/])/?[a-z]%b>|<(?!!--)[!/?][^>]*+>"
-    rb"|<(?![a-z!/?]))*+<meta[\s/](?P<attributes>%b)>" % (_TEXT_ONLY, _INSIDE_TAG, _INSIDE_TAG)
+_NEXT_META, _NEXT_IN_PRESCAN = (
+    rb"(?is)(?:[^<]++|<!(?=--).*?-->|%b<(?!meta[\s/])/?[a-z]%b>|<(?!!--)[!/?][^>]*+>"
+    rb"|<(?![a-z!/?]))*+<meta[\s/](?P<attributes>%b)>" % (skipped, _INSIDE_TAG, _INSIDE_TAG)
+    for skipped in (_TEXT_ONLY + b"|", b"")
 )
+_PRESCAN_SIZE = 1024
 _ATTRIBUTE = rb"""([^\s/>][^\s/>=]*)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*)))?"""
 _CHARSET_IN_CONTENT = rb"""charset\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s;"'][^\s;]*))"""
 
@@ -35,17 +39,21 @@ _CHARSET_IN_CONTENT = rb"""charset\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s;"'][^\s;]*
 def strip_byte_order_mark(data: bytes) -> tuple[bytes, str | None]:
     for mark, label in _BYTE_ORDER_MARKS:
         if data.startswith(mark):
-            return data[len(mark) :], label
+            # A tool that adds a mark does not always look for one first.
+            size = len(mark)
+            while data.startswith(mark, size):
+                size += len(mark)
+            return data[size:], label
     return data, None
 
 
 def sniff_wide_encoding(data: bytes) -> str | None:
-    """Recognise UTF-16 and UTF-32 with no mark by how the first `<` is spelt (XML, appendix F)."""
+    """Recognise UTF-16 and UTF-32 with no mark by how the start is spelt (XML, appendix F)."""
     head = data[:256]
     if b"\0" not in head:
         return None
     for label in _WIDE_ENCODINGS:
-        if re.match(r"\s*<[!?/\w]", head.decode(label, "replace"), re.ASCII):
+        if re.match(_WIDE_START, head.decode(label, "replace")):
             return label
     return None
 
@@ -53,32 +61,45 @@ def sniff_wide_encoding(data: bytes) -> str | None:
 def sniff_ebcdic(data: bytes) -> str | None:
     if not data.startswith(_EBCDIC_DECLARATION):
         return None
-    return find_declaration(data[:256].decode("cp037").encode(), is_html=False) or "cp037"
+    # The Turkish code page alone has moved the quotation mark.
+    head = data[:256].replace(b"\xfc", b"\x7f").decode("cp037").replace("\x85", "\n")
+    label = find_declaration(head.encode(), is_html=False) or ""
+    codec = find_codec(label)
+    return label if codec and data[:4].decode(codec, "replace") == "<?xm" else "cp037"
 
 
 def find_declaration(data: bytes, is_html: bool) -> str | None:
     """Return the declared label in lower case. In HTML a <meta> outranks an XML declaration."""
-    if is_html and (label := _find_meta_charset(data)):
-        return label
+    if is_html and (b"charset" in data or b"charset" in data.lower()):
+        # A browser first looks at the top, even in scripts, but a true <meta> changes its mind.
+        label = _find_meta_charset(data, _NEXT_META)
+        if label := label or _find_meta_charset(data[:_PRESCAN_SIZE], _NEXT_IN_PRESCAN):
+            return label
+    if not data.lstrip().startswith(b"<?"):
+        return None
     declared = re.match(_XML_DECLARATION, data, re.IGNORECASE)
     return _as_label(declared[1]) if declared else None
 
 
-def _find_meta_charset(data: bytes) -> str | None:
+def _find_meta_charset(data: bytes, pattern: bytes) -> str | None:
     """Return the first label that names an encoding, or failing that the first label."""
-    unknown, position, next_meta = None, 0, re.compile(_NEXT_META)
-    while meta := next_meta.match(data, position):
+    unknown: list[str] = []
+    position, next_meta = 0, re.compile(pattern)
+    # Python searches the disk for each name that it does not know.
+    while len(unknown) < _MOST_UNKNOWN_LABELS and (meta := next_meta.match(data, position)):
         position = meta.end()
-        label = _label_in_meta(meta["attributes"].lower())
-        if label and find_codec(label):
-            return label
-        unknown = unknown or label
-    return unknown
+        if label := _label_in_meta(meta["attributes"].lower()):
+            if find_codec(label):
+                return label
+            unknown.append(label)
+    return unknown[0] if unknown else None
 
 
 def _label_in_meta(source: bytes) -> str | None:
     if b"charset" not in source:
         return None
+    if source in (b'charset="utf-8"', b'charset="utf-8"/', b'charset="utf-8" /'):
+        return "utf-8"
     pairs = reversed(re.findall(_ATTRIBUTE, source))  # The first of two duplicates counts.
     attributes = {name: b"".join(value) for name, *value in pairs}
     if b"charset" in attributes:

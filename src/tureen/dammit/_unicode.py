@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable
 from html.entities import codepoint2name
-from typing import Literal
+from typing import Any, Literal
 
+from tureen._support import lazy
 from tureen.dammit._codecs import decode, find_codec
-from tureen.dammit._detector import EncodingDetector
+from tureen.dammit._detector import DECLARED, VALID_UTF8, EncodingDetector, read_plain_utf8
 from tureen.dammit._entities import character_for_number
+from tureen.dammit._faults import Misencoded, find_xml_fault
 
 # What windows-1252 keeps in 0x80 to 0x9F, and the nearest ASCII for each.
 _SMART_CHARACTERS = {
@@ -41,29 +43,50 @@ class UnicodeDammit:
     ) -> None:
         self.smart_quotes_to = smart_quotes_to
         self.is_html = is_html
-        self.detector = EncodingDetector(
-            markup,  # type: ignore[arg-type]
+        given: Any = markup
+        self.markup: Any = bytes(given) if type(given) in (bytearray, memoryview) else given
+        self.contains_replacement_characters = False
+        self.unicode_markup: str | None
+        self.original_encoding: str | None
+        self.reason: str | None
+        is_advised = (
+            known_definite_encodings or exclude_encodings or user_encodings or override_encodings
+        )
+        plain = None
+        if isinstance(markup, bytes) and not is_advised:
+            plain = read_plain_utf8(markup, is_html)
+        self._is_plain = plain is not None
+        if plain is not None:
+            self.unicode_markup, self._declared = plain
+            self.original_encoding, self.reason = "utf-8", DECLARED if plain[1] else VALID_UTF8
+            self.tried_encodings = [("utf-8", "strict")]
+            return
+        vars(self)["detector"] = detector = EncodingDetector(
+            self.markup,
             known_definite_encodings,
             is_html,
             exclude_encodings,
             user_encodings,
             override_encodings,
         )
-        self.markup = self.detector.markup
-        self.tried_encodings: list[tuple[str, str]] = []
-        self.contains_replacement_characters = False
-        self.original_encoding: str | None = None
-        self.unicode_markup: str | None = None
-        self.reason: str | None = None
+        self.markup, self.tried_encodings = detector.markup, []
+        self.unicode_markup = self.original_encoding = self.reason = None
         if isinstance(markup, str):
             self.unicode_markup = markup
         else:
             self._decode()
 
+    @lazy
+    def detector(self) -> EncodingDetector:
+        """The evidence about the encoding."""
+        return EncodingDetector(self.markup, is_html=self.is_html)
+
     @property
     def declared_html_encoding(self) -> str | None:
         """The label that an HTML document declares, whether or not it is right."""
-        return self.detector.declared_encoding if self.is_html else None
+        if not self.is_html:
+            return None
+        return self._declared if self._is_plain else self.detector.declared_encoding
 
     def find_codec(self, charset: str) -> str | None:
         """Return the name of the Python codec that reads `charset` as a browser does."""
@@ -109,12 +132,13 @@ class UnicodeDammit:
 
     def _as_utf8(self) -> bytes:
         """The text in UTF-8, which is the input itself wherever that will do."""
-        text = self.unicode_markup or ""
-        if self.original_encoding and not self.contains_replacement_characters:
-            codec = self.tried_encodings[-1][0]
-            if codec == "utf-8" or (codec == "cp1252" and self.markup.isascii()):
-                return self.markup
-        return to_utf8(text)
+        data: bytes = self.markup
+        if self._is_plain:
+            return data
+        if self.tried_encodings[-1:] != [("utf-8", "strict")]:
+            data = to_utf8(self.unicode_markup or "")
+        fault = None if self.is_html else find_xml_fault(self)
+        return data if fault is None else Misencoded(data, fault)
 
 
 def to_utf8(text: str) -> bytes:
