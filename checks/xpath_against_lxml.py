@@ -64,6 +64,14 @@ def with_void_elements_empty(root, soup):
         last.tail = (last.tail or "") + tail or None
 
 
+def with_bare_attributes_empty(root, soup):
+    """lxml's tree gives <script defer> the value "defer", where a browser gives it none."""
+    for element, tag in zip(root.iter("*"), soup.find_all(), strict=False):
+        for key, value in element.items():
+            if value == key and tag.get(key) == "":
+                element.set(key, "")
+
+
 def without_text_at_the_top(root, soup):
     """lxml's tree has no place for white space outside <html>."""
     for string in soup.find_all(string=True, recursive=False):
@@ -74,6 +82,7 @@ def without_text_at_the_top(root, soup):
 CHANGES = (
     with_void_elements_empty,
     with_lists_rejoined,
+    with_bare_attributes_empty,
     with_blanks_shortened,
     without_text_at_the_top,
 )

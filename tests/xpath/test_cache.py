@@ -77,6 +77,13 @@ def test_an_equal_node_in_the_same_place_is_the_one_returned(builder):
     assert soup.select_xpath("//b")[0] is new
 
 
+def test_tags_that_differ_only_in_the_order_of_attributes_change_places(builder):
+    soup = BeautifulSoup('<p><a x="1" y="2"></a><a y="2" x="1"></a></p>', builder)
+    assert soup.select_xpath("//a/@*[1]") == ["1", "2"]
+    soup.p.contents.reverse()
+    assert soup.select_xpath("//a/@*[1]") == ["2", "1"]
+
+
 @pytest.fixture
 def mirrored_rows(monkeypatch):
     """The size of each mirror that is built."""
@@ -118,7 +125,7 @@ def test_pickles_are_the_same_after_a_search(builder):
 def test_no_dead_document_is_kept(builder):
     soup, donor = BeautifulSoup(PAGE, builder), BeautifulSoup(PAGE, builder)
     moved, new = soup.div.append(donor.div), soup.div.append(soup.new_tag("a"))
-    values = new.select_xpath("//@id") + [soup.select_xpath("string(//b)")]
+    values = [new.select_xpath("//@id"), soup.select_xpath("string(//b)")]
     moved.extract(), new.extract()
     donor, moved = weakref.ref(donor), None
     gc.collect()

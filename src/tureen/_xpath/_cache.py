@@ -58,7 +58,8 @@ class View:
         table = snapshot.table
         self.size = len(table.names)
         live = _live_attributes(table)
-        self._keys = list(chain.from_iterable(live.values()))
+        is_tag = map(isinstance, table.names, repeat(str))
+        self._keys = list(chain.from_iterable(compress(table.values, is_tag)))
         if earlier is not None and earlier._has_content_of(table, self._keys):
             self.mirror: Mirror = earlier.mirror
         else:
@@ -118,7 +119,7 @@ class View:
         old = self.mirror.table
         if new.names != old.names or new.sizes != old.sizes or new.traits != old.traits:
             return False
-        # Dicts are equal in any order, so where the keys differ, each live row is looked at.
+        # Dicts are equal in any order, so where the keys differ, each new or live row is looked at.
         differs = ne if keys == self._keys else is_not
         if differs is ne and new.values == old.values:
             return True

@@ -12,7 +12,7 @@ from typing import Any
 
 from tureen._support import Memo, lazy
 from tureen._tree import attributes
-from tureen._tree.dialect import Dialect
+from tureen._tree.dialect import Dialect, Traits
 from tureen._tree.table import Table
 from tureen._xpath._spelling import StandIns, encode_name, is_allowed, private_characters
 
@@ -127,11 +127,11 @@ class Mirror:
                 previous, text_start = parent, row
                 parent, stop = stack.pop()
             if name.__class__ is str:
-                if not value:
+                if not (value or traits.inherited):
                     node = SubElement(parent, spelt[name])
                 else:
                     texts = attribute_texts(name, value, traits.dialect)
-                    declared = _take_declarations(texts) if traits.dialect.is_xml else None
+                    declared = _take_declarations(texts, traits) if traits.dialect.is_xml else None
                     attrs = {}
                     for key, text in texts.items():
                         attrs[spelt[key]] = stand_ins.encode(text) if stand_ins else text
@@ -191,13 +191,14 @@ def _special_node(kind: Any, text: str, stand_ins: StandIns) -> Any:
     return node
 
 
-def _take_declarations(texts: dict[str, str]) -> dict[str, str] | None:
+def _take_declarations(texts: dict[str, str], traits: Traits) -> dict[str, str] | None:
     """XPath 1.0, 5.3: xmlns is not an attribute, but makes a node on the namespace axis."""
     declared = {}
-    for key in list(texts):
+    for key, uri in [*traits.inherited, *texts.items()]:
         first, _, prefix = str(key).partition(":")
         if first == "xmlns":
-            declared[encode_name(prefix)] = _acceptable_uri(texts.pop(key))
+            declared[encode_name(prefix)] = _acceptable_uri(uri)
+            texts.pop(key, None)
     declared.pop(encode_name("xml"), None)  # libxml2 supplies this one.
     return declared or None
 
