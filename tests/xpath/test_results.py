@@ -221,7 +221,9 @@ def random_path(rng, depth=2):
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_random_paths_agree_with_lxml(seed):
+def test_random_paths_agree_with_lxml(seed, monkeypatch):
+    if seed % 2:  # Deep trees have their results sorted in another way.
+        monkeypatch.setattr("tureen._xpath._mirror._DEEP", 1)
     rng = random.Random(seed)
     for _ in range(100):
         markup = random_xml(rng, iter(range(10_000)))

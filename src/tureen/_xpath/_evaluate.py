@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from tureen._search.results import ResultSet
 from tureen._xpath import _functions
 from tureen._xpath._cache import WHOLE_TREE, View, view_around
+from tureen._xpath._mirror import Mirror
 from tureen._xpath._spelling import StandIns, decode_name, is_ordinary
 from tureen._xpath._tokens import shown
 from tureen._xpath._translate import Translation, translate
@@ -27,7 +28,7 @@ def evaluate(
         raise TypeError(f"An XPath must be a str, not {type(path).__name__}.")
     given = {} if namespaces is None else _checked_namespaces(namespaces)
     try:
-        translation, run = _compile(str.__str__(path), "" in given)
+        translation = translate(str.__str__(path), "" in given)
         values = _values(translation, variables, path)
         has_tags = list in map(type, values.values())
         reach = WHOLE_TREE if has_tags else translation.reach
@@ -37,6 +38,9 @@ def evaluate(
         stand_ins = _stand_ins(view, values)
         arguments = {name: _for_lxml(value, view, stand_ins) for name, value in values.items()}
         functions = _functions.Functions(view.mirror, given, tag._namespaces, stand_ins)
+        # libxml2 climbs to the root for each pair of strings that it puts in order.
+        collects = translation.ends_in_strings and view.mirror.is_deep
+        run = _compile(translation.path + "[t:collect(.)]" * collects)
         token = _functions.current.set(functions)
         try:
             result = run(view.mirror.elements[view.row_of(tag) or 0], **arguments)
@@ -47,19 +51,19 @@ def evaluate(
         if why == "Invalid type":
             why = "a string, number or boolean stands where nodes are needed"
         raise ValueError(f"Cannot evaluate the XPath {shown(path)}: {why}.") from None
+    if collects:
+        result = _in_document_order(functions.collected, view.mirror)
     if isinstance(result, list):
         return ResultSet(None, _own_nodes(result, view, stand_ins))
     return stand_ins.decode(result) if isinstance(result, str) else result
 
 
 @functools.lru_cache(maxsize=256)
-def _compile(path: str, has_default_namespace: bool) -> tuple[Translation, Any]:
+def _compile(path: str) -> Any:
     from lxml.etree import XPath
 
-    translation = translate(path, has_default_namespace)
     functions = _functions.for_lxml("tureen")
-    run = XPath(translation.path, namespaces={"t": "tureen"}, extensions=functions, regexp=False)
-    return translation, run
+    return XPath(path, namespaces={"t": "tureen"}, extensions=functions, regexp=False)
 
 
 def _checked_namespaces(namespaces: Any) -> dict[str, str]:
@@ -122,6 +126,14 @@ def _for_lxml(value: Any, view: View, stand_ins: StandIns) -> Any:
     if None in rows:
         raise ValueError("A tag in an XPath variable must be in the tree that is being searched.")
     return [view.mirror.elements[row] for row in sorted(rows)]
+
+
+def _in_document_order(items: list[Any], mirror: Mirror) -> list[Any]:
+    by_row = {
+        mirror.rows_of_text(item)[0] if isinstance(item, str) else mirror.row_of(item): item
+        for item in items
+    }
+    return [by_row[row] for row in sorted(row for row in by_row if row is not None)]
 
 
 def _own_nodes(items: list[Any], view: View, stand_ins: StandIns) -> list[Any]:

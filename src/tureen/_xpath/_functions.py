@@ -30,6 +30,7 @@ class Functions:
     ) -> None:
         self._mirror, self._stand_ins = mirror, stand_ins
         self._given, self._declared = given, declared
+        self.collected: list[Any] = []
 
     def name(self, nodes: list[Any]) -> str:
         prefix, local, _ = self._name_of(nodes)
@@ -51,6 +52,11 @@ class Functions:
         if given is not None and (name.uri or not prefix):
             return name.uri == given
         return name.prefix == prefix or name.uri == self._declared.get(prefix)
+
+    def collect(self, nodes: list[Any]) -> bool:
+        """As a last predicate, takes the results before libxml2 can sort them."""
+        self.collected += nodes
+        return False
 
     def id(self, wanted: Any) -> list[Any]:
         """XPath 1.0, 4.1. Any `id` attribute counts, with no need of a DTD."""

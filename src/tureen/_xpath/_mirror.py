@@ -18,6 +18,7 @@ from tureen._xpath._spelling import StandIns, encode_name, is_allowed, private_c
 
 # `encode_name` never gives this, so no name test matches it.
 _ROOT_NAME = "_document"
+_DEEP = 1000
 
 
 class Mirror:
@@ -32,6 +33,7 @@ class Mirror:
     def __init__(self, table: Table, is_document: bool) -> None:
         self.table = table
         self.stand_ins = StandIns()
+        self.is_deep = False
         try:
             self._build(is_document)
         except ValueError:  # Forbidden characters are too rare to look for beforehand.
@@ -150,6 +152,8 @@ class Mirror:
             text_start = row + 1
             if size > 1:
                 stack.append((parent, stop))
+                if len(stack) == _DEEP:
+                    self.is_deep = True
                 parent, previous, stop = node, None, row + size
         if text_rows:
             end_text()

@@ -6,6 +6,7 @@ that it starts from: the fewest steps that they can be below the context node, n
 
 from __future__ import annotations
 
+import functools
 from typing import NamedTuple
 
 from tureen._xpath._spelling import encode_name, is_ordinary, part_after_prefix
@@ -46,6 +47,8 @@ class Translation(NamedTuple):
     #: How many levels above the context node the path can look.
     reach: float
     reads_attributes: bool
+    #: Whether it is one path whose last step may give text or comments, and never attributes.
+    ends_in_strings: bool
     #: The prefixes in its name tests.
     prefixes: frozenset[str]
     #: For each variable in `path`, the name that the user gave it.
@@ -54,6 +57,7 @@ class Translation(NamedTuple):
     literals: dict[str, str]
 
 
+@functools.lru_cache(maxsize=256)
 def translate(path: str, has_default_namespace: bool) -> Translation:
     try:
         return _Translator(path, has_default_namespace).translation()
@@ -67,6 +71,7 @@ class _Translator:
         self._has_default_namespace = has_default_namespace
         self._highest: float = 0
         self._reads_attributes = False
+        self._ends_in_strings = False
         self._open_predicates = 0
         self._prefixes: set[str] = set()
         self._variables: dict[str, str] = {}
@@ -77,7 +82,13 @@ class _Translator:
         self._tokens.expect_end()
         prefixes = frozenset(self._prefixes)
         return Translation(
-            path, -self._highest, self._reads_attributes, prefixes, self._variables, self._literals
+            path,
+            -self._highest,
+            self._reads_attributes,
+            self._ends_in_strings,
+            prefixes,
+            self._variables,
+            self._literals,
         )
 
     def _visit(self, level: float) -> float:
@@ -93,6 +104,7 @@ class _Translator:
             parts.append(operand)
             levels.append(operand_level)
             if not (operator := self._tokens.accept(*_OPERATORS)):
+                self._ends_in_strings &= len(parts) == 1
                 return " ".join(parts), min(levels)
             parts.append(operator)
 
@@ -113,6 +125,7 @@ class _Translator:
         ):
             path, level = self._primary(level)
             path += self._predicates(level)
+            self._ends_in_strings = False
         else:
             path, level = self._step(level)
         while slash := tokens.accept("/", "//"):
@@ -181,6 +194,7 @@ class _Translator:
 
     def _step(self, level: float) -> tuple[str, float]:
         tokens = self._tokens
+        self._ends_in_strings = False
         if tokens.accept("."):
             return ".", level
         if tokens.accept(".."):
@@ -193,7 +207,9 @@ class _Translator:
         test = self._node_test(axis)
         if axis == "namespace":
             test += "[string()]"  # xmlns="" declares nothing.
-        return f"{axis}::{test}{self._predicates(level)}", level
+        step = f"{axis}::{test}{self._predicates(level)}"
+        self._ends_in_strings = test.endswith("()") and axis in ("child", "descendant")
+        return step, level
 
     def _axis(self) -> str:
         tokens = self._tokens
