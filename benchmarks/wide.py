@@ -26,7 +26,7 @@ def xml_record(n):
         f'<entry id="{n}"><title>Entry number {n} &amp; more</title>'
         f'<link href="https://example.org/entries/{n}"/><updated>2026-01-02T03:04:05Z</updated>'
         f"<author><name>Kitchen {n % 97}</name></author><summary>A bowl of crème de légumes, "
-        "served warm, with bread and a little oil.</summary></entry>\n"
+        "served warm with a slice of bread and a little olive oil.</summary></entry>\n"
     )
 
 

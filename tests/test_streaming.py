@@ -123,11 +123,20 @@ def test_a_stray_byte_costs_one_character():
 def test_broken_markup_gives_what_the_constructor_gives(features, seed):
     rng = random.Random(seed)
     faults = ["AT&T", "1 < 2", "&nbsp;", "&#233;", "</stray>", "<x:y>z</x:y>", "<![CDATA[a&b]]>",
-              "<!-- c -->", "\r\n", "é", "<pre> \n </pre>", "<script>a</script>", "  "]  # fmt: skip
+              "<!-- c -->", "\r\n", "é", "<pre> \n </pre>", "<script>a</script>", "<p>a<wbr>b<p>c</p>"]  # fmt: skip
     items = ("".join(rng.choices(faults, k=3)) for _ in range(20))
     data = f"<feed>{''.join(f'<item>{item}</item> ' for item in items)}</feed>".encode()
     records = iterparse(cut(data, rng, rng.choice([2, 20, 200])), "item", features)
     assert [str(tag) for tag in records] == whole(data, features)
+
+
+def test_bad_bytes_are_a_fault_of_xml():
+    data = feed(4000).encode().replace(b" 3999<", b" \xe9<")
+    records = iterparse(io.BytesIO(data), "item")
+    list(records)
+    assert records.get_parse_errors() == BeautifulSoup(data, "xml").get_parse_errors() != []
+    with pytest.raises(ParserRejectedMarkup, match="line 4000"):
+        list(iterparse(data, "item", on_error="raise"))
 
 
 def test_repairs_are_listed_or_raised():

@@ -103,7 +103,7 @@ class BeautifulSoup(Tag):
         self.builder = self._choose_builder(features, builder, kwargs, has_markup=bool(text))
         self.is_xml = self.builder.is_xml
         self.parse_only = parse_only
-        self.element_classes = dict(element_classes or {})
+        self.element_classes: dict[Any, Any] = dict(element_classes or {})
         if text is markup:
             _input.warn_if_locator(text)
         if not self.is_xml:
@@ -174,7 +174,7 @@ class BeautifulSoup(Tag):
         self._become_root(table if self.parse_only is None else strain(table, self.parse_only))
         if self.element_classes and any(
             cls._has_own_constructor for cls in self.element_classes.values()
-        ):  # type: ignore[attr-defined]
+        ):
             self._run_constructors()
 
     def _start_parse(self, base_url: str | None, raises: bool) -> Parse:
@@ -231,7 +231,7 @@ class BeautifulSoup(Tag):
         """For builders: open an element, and return it. Its children are there after the parse."""
         parse = self._parse
         parse.handle_starttag(
-            str(name), namespace, nsprefix, dict(attrs or {}), sourceline, sourcepos
+            str(name), namespace, nsprefix, parse.adopt(name, attrs or {}), sourceline, sourcepos
         )
         for prefix, uri in (namespaces or {}).items():
             parse.note_prefix(prefix, uri)

@@ -82,6 +82,8 @@ class Records(Iterator[Tag]):
         self._decoder = decoder
         parse = soup._start_parse(base_url, raises)
         self._errors = parse.errors
+        if soup.is_xml:
+            decoder.report = parse.report
         reader = soup.builder._reader(parse)  # type: ignore[attr-defined]
         finder = RecordFinder(parse.writer, wanted)
         self._tags = _read(_chunks(source), decoder, reader, finder, parse.errors)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from functools import partial
 from typing import Any, NamedTuple
 
-from tureen._support import ASCII_SPACES
+from tureen._support import ASCII_SPACES, Memo, lazy
 from tureen._tree.attributes import NO_ATTRIBUTES
 from tureen._tree.dialect import Traits
 from tureen._tree.table import DOCUMENT_NAME, Position, Table
@@ -27,19 +27,51 @@ class Context(NamedTuple):
 _context: Callable[[tuple[Any, ...]], Context] = partial(tuple.__new__, Context)
 
 
+class _Verbatim(str):
+    """White space that is to stay as it is, such as that in a <pre>."""
+
+
+def _collapsed(space: str) -> str:
+    return space if space.strip(ASCII_SPACES) else "\n" if "\n" in space else " "
+
+
+class _FreshTable(Table):
+    """A table whose strings of white space become one space or newline when values are first read.
+
+    Sorting out white space would otherwise be a third of the work of the parser's callbacks.
+    """
+
+    def __init__(self, names: list[Any], values: list[Any], *others: Any) -> None:
+        self.names, self._raw_values = names, values
+        self.sizes, self.traits, self.positions, self._has_verbatim = others
+        self.nodes, self._loose_root = {}, None
+
+    @lazy
+    def values(self) -> list[Any]:
+        collapsed = Memo(_collapsed)
+        values = [collapsed[v] if type(v) is str and v.isspace() else v for v in self._raw_values]
+        if self._has_verbatim:
+            values = [str(v) if type(v) is _Verbatim else v for v in values]
+        # A thread that comes late must find the finished list, and not work on it again.
+        values = vars(self).setdefault("values", values)
+        self._raw_values = []
+        return values
+
+
 class Writer:
     """Appends rows for balanced events.
 
     `start`, `end` and `data` are called for every node. So `data` is a list's own `append`, and
-    the other two are one closure over local variables, which also ends the text before it.
+    the other two are closures over local variables, which spell out `end_text`'s usual case.
 
     Attributes:
         start: Opens an element, given its name and a dict that the writer may keep.
-        end: Closes the innermost element.
+        end: Closes the innermost element, whatever name it is given.
         data: Adds a piece of text.
         stack: The rows of the open elements.
         traits_at: The rows whose traits are not the default ones.
         position_at: The rows whose place in the source is known.
+        on_kept_empty: Called when one of `begin`'s `kept_empty` elements starts.
     """
 
     def __init__(self) -> None:
@@ -50,35 +82,33 @@ class Writer:
         pieces: list[str] = []
         # Ordinary names seen so far. One lookup both skips `_enter` and shares the string.
         ordinary: dict[str, str] = {}
-        join = "".join
         context_row, text_kind, collapses = -1, None, False
 
         def use(context: Context) -> None:
             nonlocal context_row, text_kind, collapses
             context_row, text_kind, collapses, _, _ = self.context = context
 
-        def event(name: Any = "", attrs: Any = None) -> None:
+        def start(name: str, attrs: Any) -> None:
             if pieces:
-                text = join(pieces)
-                pieces.clear()
-                if text.isspace() and collapses and not text.strip(ASCII_SPACES):
-                    text = "\n" if "\n" in text else " "
                 names.append(text_kind)
-                values.append(text)
+                values.append(pieces.pop() if collapses and len(pieces) == 1 else self._take_text())
                 sizes.append(1)
-            if attrs is not None:
-                stack.append(len(names))
-                names.append(ordinary.get(name) or self._enter(name))
-                values.append(attrs or NO_ATTRIBUTES)
-                sizes.append(1)
-            elif name is not None:
-                row = stack.pop()
-                sizes[row] = len(names) - row
-                if row == context_row:
-                    use(self.context.outer)
+            stack.append(len(names))
+            names.append(ordinary.get(name) or self._enter(name))
+            values.append(attrs or NO_ATTRIBUTES)
+            sizes.append(1)
 
-        self.start: Callable[[str, Any], None] = event
-        self.end: Callable[..., None] = event
+        def end(name: object) -> None:
+            if pieces:
+                names.append(text_kind)
+                values.append(pieces.pop() if collapses and len(pieces) == 1 else self._take_text())
+                sizes.append(1)
+            row = stack.pop()
+            sizes[row] = len(names) - row
+            if row == context_row:
+                use(self.context.outer)
+
+        self.start, self.end = start, end
         self.data, self.use = pieces.append, use
         self.names, self.values, self.sizes, self.stack = names, values, sizes, stack
         self.pieces, self._ordinary = pieces, ordinary
@@ -92,8 +122,9 @@ class Writer:
     def begin(self, traits: Traits, text_kind: Any, kept_empty: Collection[str] = ()) -> None:
         """Start a document. `kept_empty` names void elements that the parser takes for others."""
         dialect = traits.dialect
-        self.traits, self._kept_empty = traits, kept_empty
+        self.traits, self._kept_empty, self._has_verbatim = traits, kept_empty, False
         special = {*dialect.string_containers, *(dialect.preserve_whitespace or ()), *kept_empty}
+        self.on_kept_empty: Callable[[], Any] = tuple
         if special != self._special:
             self._special = special
             self._ordinary.clear()
@@ -116,6 +147,7 @@ class Writer:
             self._ordinary[name] = name
         elif name in self._kept_empty:
             self.stack[-1] = 0  # Its end will only touch the document's size.
+            self.on_kept_empty()
         else:
             dialect, outer = self.traits.dialect, self.context
             kind = dialect.string_containers.get(name)
@@ -130,19 +162,29 @@ class Writer:
         outer = outer.outer if outer.row == row else outer
         self.use(_context((row, text_kind, collapses, scope, outer)))
 
+    def _take_text(self) -> str:
+        text = "".join(self.pieces)
+        self.pieces.clear()
+        return text if self.context.collapses or not text.isspace() else self._kept(text)
+
+    def _kept(self, space: str) -> str:
+        if not self.traits.dialect.collapses_whitespace:
+            return space
+        self._has_verbatim = True
+        return _Verbatim(space)
+
     def end_text(self, kind: Any = None) -> None:
         """Make the text so far a string, of the given kind or of the usual one."""
         if self.pieces:
-            if not (self.pieces[0] or any(self.pieces)) and self.context.collapses:
-                self.pieces.append(" ")  # As Beautiful Soup has it, `<!---->` holds a space.
-            self.end(None)
-            if kind is not None:
-                self.names[-1] = self.traits.dialect.element_classes.get(kind, kind)
+            classes, context = self.traits.dialect.element_classes, self.context
+            self.names.append(context.text_kind if kind is None else classes.get(kind, kind))
+            # As Beautiful Soup has it, `<!---->` holds a space.
+            self.values.append(self._take_text() or " " * context.collapses)
+            self.sizes.append(1)
 
     def string(self, kind: Any, text: str) -> None:
         """Add a whole string of some kind, such as a comment."""
-        if self.pieces:
-            self.end(None)
+        self.end_text()
         self.pieces.append(text)
         self.end_text(kind)
 
@@ -190,12 +232,15 @@ class Writer:
         for row, special in self.traits_at.items():
             traits[row] = special
         positions = list(map(self.position_at.get, range(count))) if self.position_at else None
-        return Table(self.names[:], self.values[:], self.sizes[:], traits, positions)
+        columns = self.names[:], self.values[:], self.sizes[:], traits, positions
+        if self.traits.dialect.collapses_whitespace:
+            return _FreshTable(*columns, self._has_verbatim)
+        return Table(*columns)
 
     def finish(self) -> Table:
         """Close what is open, and hand over the table."""
         while self.stack:
-            self.end()
+            self.end(None)
         table = self.rows()
         self.clear()
         return table
@@ -212,7 +257,7 @@ class OpenNames:
         self.names.append(name)
         self._counts[name] = self._counts.get(name, 0) + 1
 
-    def close(self, name: str, end: Callable[[], None]) -> int:
+    def close(self, name: str, end: Callable[[str], None]) -> int:
         """Call `end` for each element that this end tag closes, and return how many there were."""
         closed = 0
         if self._counts.get(name):
@@ -220,6 +265,6 @@ class OpenNames:
             while innermost != name:
                 innermost = self.names.pop()
                 self._counts[innermost] -= 1
-                end()
+                end(innermost)
                 closed += 1
         return closed

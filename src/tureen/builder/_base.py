@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Protocol
 
 from tureen._tree.dialect import RAW_TEXT_ELEMENTS, Dialect
 from tureen.dammit import UnicodeDammit
+from tureen.dammit._detector import is_utf8, plain_utf8_label
 from tureen.element import (
     AttributeValueList,
     HTMLAttributeDict,
@@ -136,6 +137,12 @@ class TreeBuilder:
         if isinstance(markup, str):
             yield markup.removeprefix("\ufeff"), None, None, False
             return
+        is_advised = user_specified_encoding or document_declared_encoding or exclude_encodings
+        if self._READS_UTF8 and not is_advised:
+            declared = plain_utf8_label(markup, not self.is_xml)
+            if declared is not None and is_utf8(markup):
+                yield markup, "utf-8", None if self.is_xml else declared or None, False
+                return
         dammit = UnicodeDammit(
             markup,
             user_specified_encoding and [user_specified_encoding],

@@ -175,7 +175,7 @@ def _flatten(root: _Node, parse: Parse) -> None:
         else:
             stack.pop()
             if stack:
-                writer.end()
+                writer.end(None)
 
 
 def _write_start(node: _Node, parse: Parse) -> None:

@@ -14,6 +14,7 @@ from tureen.builder._parse import Parse
 from tureen.dammit._entities import unescape_html
 from tureen.element import CData, Comment, Declaration, Doctype, ProcessingInstruction
 
+_Match = Callable[[str, int], re.Match[str] | None]
 Pairs = list[tuple[str, str | None]]
 OnDuplicate = Literal["replace", "ignore"] | Callable[[dict[str, Any], str, str], Any] | None
 
@@ -149,7 +150,7 @@ class _Reader(HTMLParser):
             pairs = [(_literal(k), v and self._unescape(_literal(v), True)) for k, v in pairs]
         attrs: dict[str, Any] = dict(pairs)
         if len(attrs) < len(pairs) or None in attrs.values():
-            attrs = self._merge(pairs)
+            attrs = self._parse.adopt(tag, self._merge(pairs))
         column = self._counted - self._line_start
         self._events.handle_starttag(
             tag, None, None, attrs, sourceline=self._line, sourcepos=column
@@ -211,7 +212,7 @@ class _Reader(HTMLParser):
 
 
 @functools.cache
-def _plain_syntax() -> tuple[Any, Any, Any]:
+def _plain_syntax() -> tuple[_Match, Callable[[str], Pairs], _Match]:
     """Lower-case names and double quotes, which is how nine tags in ten are written."""
     name, space = "[a-z][-a-z0-9_:]*+", "[ \t\n]"
     start = f'<({name})((?:{space}++{name}="[^"]*+")*+){space}*+(/?)>'

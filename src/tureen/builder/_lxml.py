@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import re
 from collections.abc import Callable
 from typing import Any, ClassVar
 
@@ -15,6 +16,16 @@ from tureen.element import Comment, Doctype, ProcessingInstruction
 from tureen.element._strings import doctype_text
 from tureen.exceptions import ParserRejectedMarkup
 
+# libxml2 knows only HTML 4's void elements, and puts what follows these inside them. The writer
+# keeps them empty, which is enough unless a later start tag should close their parent.
+_NEWER_VOID_ELEMENTS = ("embed", "source", "track", "wbr")
+_NEWER_VOID_TAG = (
+    rb"""(?i)<(embed|source|track|wbr)(?=[\s/>])(?:[^<>=]|=\s*+(?:"[^"]*+"|'[^']*+')?)*+>"""
+)
+_NEVER_CLOSED_BY_A_START = frozenset(
+    {"audio", "body", "div", "figure", "object", "picture", "video"}
+)
+_LONGEST_HELD = 1 << 16
 _END_OF_INPUT = "end of input"
 
 
@@ -41,8 +52,7 @@ class LXMLTreeBuilder(_ReadsUTF8, HTMLTreeBuilder):
     NAME = "lxml"
     ALTERNATE_NAMES: ClassVar[list[str]] = ["lxml-html"]
     features: ClassVar[list[str]] = ["lxml-html", "lxml", "html", "fast", "permissive"]
-    # libxml2 knows only HTML 4's void elements, and puts what follows these inside them.
-    _KEPT_EMPTY = ("embed", "source", "track", "wbr")
+    _KEPT_EMPTY = _NEWER_VOID_ELEMENTS
 
     def _reader(self, parse: Parse) -> Reader:
         return _HTMLReader(parse)
@@ -90,12 +100,16 @@ class _Target:
         pass
 
 
+class _VoidInTheWay(Exception):
+    """The quick reading met something like `<li>a<wbr>b<li>`, and must give way to `feed`."""
+
+
 class _HTMLReader:
     is_settled = True
 
     def __init__(self, parse: Parse) -> None:
         self._parse, self._etree, self._reported = parse, _etree(), 0
-        writer = parse.writer
+        self._held, writer = b"", parse.writer
         # lxml inspects each new target at length, so a parser that finished well is kept.
         self._parser, writer.idle_parser = writer.idle_parser, None
         if self._parser is None:
@@ -103,11 +117,40 @@ class _HTMLReader:
             self._parser = self._etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True)
 
     def read_all(self, markup: str | bytes) -> None:
-        self._read(markup, lambda data: self._etree.fromstring(data, self._parser), "error_log")
-        self._parse.writer.idle_parser = self._parser
+        writer = self._parse.writer
+        start = writer.mark()
+        writer.on_kept_empty = self._check_parent
+        try:
+            self._read(markup, lambda data: self._etree.fromstring(data, self._parser), "error_log")
+        except _VoidInTheWay:
+            writer.rewind(start)
+            writer.on_kept_empty = tuple
+            self.feed(markup)
+            self._parser.feed(self._held)
+            self._parser.close()
+        writer.idle_parser = self._parser
+
+    def _check_parent(self) -> None:
+        writer = self._parse.writer
+        if (parent := writer.stack[-2]) and writer.names[parent] not in _NEVER_CLOSED_BY_A_START:
+            raise _VoidInTheWay
 
     def feed(self, markup: str | bytes) -> None:
-        self._read(markup, self._parser.feed, "feed_error_log")
+        """Read a piece, and tell libxml2 that each newer void element ends where it starts."""
+        data = self._held + (to_utf8(markup) if isinstance(markup, str) else markup)
+        cut = data.rfind(b"<")
+        is_in_tag = cut >= 0 and data.find(b">", cut) < 0 and len(data) - cut < _LONGEST_HELD
+        data, self._held = (data[:cut], data[cut:]) if is_in_tag else (data, b"")
+        self._read(data, self._feed_closing_voids, "feed_error_log")
+
+    def _feed_closing_voids(self, data: bytes) -> None:
+        stack, done = self._parse.writer.stack, 0
+        for tag in re.finditer(_NEWER_VOID_TAG, data):
+            self._parser.feed(data[done : tag.end()])
+            done = tag.end()
+            if len(stack) > 1 and stack[-1] == 0:  # It was a tag, and not in a script or a comment.
+                self._parser.feed(b"</%b>" % tag[1])
+        self._parser.feed(data[done:])
 
     def end_input(self) -> bool:
         """lxml's close() would close every element. A comment shows if it is between tags."""

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from tureen._tree import attributes
 from tureen._tree.dialect import XML_NAMESPACE, Traits
 from tureen._tree.table import Table
 from tureen._tree.writer import OpenNames, Writer
@@ -63,6 +64,11 @@ class Parse:
             self._traits[key] = self.traits._replace(namespace=namespace, prefix=prefix)
         return self._traits[key]
 
+    def adopt(self, name: str, attrs: Mapping[str, Any]) -> Any:
+        """Make attributes that need not all be strings fit for a row. None is a bare name."""
+        given = {key: "" if value is None else value for key, value in attrs.items()}
+        return attributes.adopt(name, given, self.traits.dialect)
+
     def note_prefix(self, prefix: str | None, uri: str | None) -> None:
         """Let CSS selectors use a prefix. The first declaration of it counts."""
         known: Any = self.traits.dialect.namespaces
@@ -110,9 +116,6 @@ class Parse:
         table.positions += map(writer.position_at.get, new_rows)  # type: ignore[operator]
         tag = table.node(row)
         tag._parent = table.node(writer.stack[-2])
-        values = writer.values[row].values()
-        if not all(value.__class__ is str for value in values):
-            tag._settle()
         return tag
 
     def deliver(self, table: Table | None = None) -> None:

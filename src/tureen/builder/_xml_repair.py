@@ -160,7 +160,7 @@ class RepairingReader:
         attrs = self._text.attributes(name, text, tag.end("name"), end - 1 - is_empty)
         self._elements.start(name, attrs)
         if is_empty:
-            self._writer.end()
+            self._writer.end(name)
         else:
             self._open.push(name)
 

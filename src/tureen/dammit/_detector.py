@@ -19,6 +19,7 @@ from tureen.dammit._guess import guess_encodings
 Markup = TypeVar("Markup", str, bytes)
 
 _XML_HEAD_SIZE, _HTML_HEAD_SIZE = 2048, 16 * 1024
+_BLOCK_SIZE = 4096
 _MOST_STRAY_BYTES = 8
 _ISO_2022_JP_SHIFTS = (b"\x1b$B", b"\x1b$@")
 # A letter such as "é" at the very end could be the start of a UTF-8 character, but rarely is.
@@ -29,16 +30,27 @@ VALID_UTF8 = "the bytes are UTF-8"
 ASKED_FOR = "the caller asked for it"
 
 
-def read_plain_utf8(data: bytes, is_html: bool) -> tuple[str, str | None] | None:
-    """A short cut for most documents: the text and its label, if nothing speaks against UTF-8."""
-    if 0 in data[:256] or 0x1B in data:
-        return None
-    try:
-        text = data.decode()
-    except UnicodeDecodeError:
+def plain_utf8_label(data: bytes, is_html: bool) -> str | None:
+    """A short cut for most documents, which holds if the bytes are also valid UTF-8.
+
+    Returns "utf-8" if that is declared, "" if nothing is, and None if there is other evidence.
+    """
+    if 0 in data[:256] or 0x1B in data or data.startswith(codecs.BOM_UTF8):
         return None
     declared = _labels.find_declaration(data[: _head_size(len(data), is_html)], is_html)
-    return (text, declared) if declared in (None, "utf-8") and text[:1] != "\ufeff" else None
+    return declared or "" if declared in (None, "utf-8") else None
+
+
+def is_utf8(data: bytes) -> bool:
+    """Decoding block by block takes half the time, as most blocks are ASCII and none is kept."""
+    view, done = memoryview(data), 0
+    try:
+        while done < len(data):
+            end = done + _BLOCK_SIZE
+            done += codecs.utf_8_decode(view[done:end], "strict", end >= len(data))[1]
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
 def _head_size(size: int, is_html: bool) -> int:

@@ -6,10 +6,11 @@ judged, so what is decided depends on the bytes alone.
 
 import codecs
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from tureen.dammit._codecs import lossy_errors, reads_ascii, utf8_contradicts
 from tureen.dammit._detector import EncodingDetector
+from tureen.dammit._faults import find_xml_fault
 from tureen.dammit._unicode import UnicodeDammit
 from tureen.exceptions import ParserRejectedMarkup
 
@@ -33,6 +34,9 @@ class StreamDecoder:
         self._decoder: codecs.IncrementalDecoder | None = None
         self.original_encoding: str | None = None
         self.contains_replacement_characters = False
+        #: For XML, called with the first place where the bytes are not as they are labelled.
+        self.report: Callable[[int, int, str], None] | None = None
+        self._line = self._column = 1
 
     def decode(self, chunk: bytes, is_last: bool = False) -> str:
         buffer = self._buffer
@@ -49,6 +53,7 @@ class StreamDecoder:
                 pieces.append(self._read_window(size))
             else:
                 break
+            self._line, self._column = _advance(self._line, self._column, pieces[-1])
         if self._decoder is not None:
             pieces.append(self._decoder.decode(self._take(len(buffer)), is_last))
             self.contains_replacement_characters |= "\ufffd" in pieces[-1]
@@ -120,5 +125,19 @@ class StreamDecoder:
             raise ParserRejectedMarkup("No encoding fits these bytes but those that were excluded.")
         self.original_encoding = dammit.original_encoding
         self.contains_replacement_characters |= dammit.contains_replacement_characters
+        if self.report and (fault := find_xml_fault(dammit)):
+            # Its place is counted from the start of the evidence, not of the window.
+            line, column = _advance(1, 1, (self._head + context).decode("utf-8-sig", "replace"))
+            shift = self._column - column if fault.line == line else 0
+            place = self._line + fault.line - line, fault.column + shift
+            report, self.report = self.report, None
+            report(*(fault[:2] if fault[:2] < (line, column) else place), fault.message)
         self._codec = codec = dammit.tried_encodings[-1][0]
         return codec
+
+
+def _advance(line: int, column: int, text: str) -> tuple[int, int]:
+    """The place that comes after some text."""
+    if newlines := text.count("\n"):
+        return line + newlines, len(text) - text.rfind("\n")
+    return line, column + len(text)

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from html.entities import codepoint2name
 from typing import Any, Literal
 
 from tureen._support import lazy
 from tureen.dammit._codecs import decode, find_codec
-from tureen.dammit._detector import DECLARED, VALID_UTF8, EncodingDetector, read_plain_utf8
+from tureen.dammit._detector import DECLARED, VALID_UTF8, EncodingDetector, plain_utf8_label
 from tureen.dammit._entities import character_for_number
 from tureen.dammit._faults import Misencoded, find_xml_fault
 
@@ -52,13 +53,17 @@ class UnicodeDammit:
         is_advised = (
             known_definite_encodings or exclude_encodings or user_encodings or override_encodings
         )
-        plain = None
+        self._is_plain = False
         if isinstance(markup, bytes) and not is_advised:
-            plain = read_plain_utf8(markup, is_html)
-        self._is_plain = plain is not None
-        if plain is not None:
-            self.unicode_markup, self._declared = plain
-            self.original_encoding, self.reason = "utf-8", DECLARED if plain[1] else VALID_UTF8
+            self._declared = plain_utf8_label(markup, is_html)
+            if self._declared is not None:
+                with suppress(UnicodeDecodeError):
+                    self.unicode_markup, self._is_plain = markup.decode(), True
+        if self._is_plain:
+            self.original_encoding, self.reason = (
+                "utf-8",
+                DECLARED if self._declared else VALID_UTF8,
+            )
             self.tried_encodings = [("utf-8", "strict")]
             return
         vars(self)["detector"] = detector = EncodingDetector(
@@ -86,7 +91,7 @@ class UnicodeDammit:
         """The label that an HTML document declares, whether or not it is right."""
         if not self.is_html:
             return None
-        return self._declared if self._is_plain else self.detector.declared_encoding
+        return self._declared or None if self._is_plain else self.detector.declared_encoding
 
     def find_codec(self, charset: str) -> str | None:
         """Return the name of the Python codec that reads `charset` as a browser does."""
