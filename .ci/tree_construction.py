@@ -16,7 +16,10 @@ from turbohtml.treebuild import parse_into
 import tureen
 
 PREFIXES = {"http://www.w3.org/2000/svg": "svg ", "http://www.w3.org/1998/Math/MathML": "math "}
-FOREIGN_ATTRIBUTE = r"^(xlink(?=:(?:actuate|arcrole|href|role|show|title|type)$)|xml(?=:(?:lang|space)$)|xmlns(?=:xlink$)):"
+FOREIGN_ATTRIBUTE = (
+    r"^(xlink(?=:(?:actuate|arcrole|href|role|show|title|type)$)"
+    r"|xml(?=:(?:lang|space)$)|xmlns(?=:xlink$)):"
+)
 
 
 def cases(folder):

@@ -51,9 +51,8 @@ def main():
     pages, parts = options.pages, options.parts
     warnings.simplefilter("ignore")
     versions = ", ".join(f"{name} {version(name)}" for name in LIBRARIES)
-    print(
-        f"{len(pages)} pages, {sum(map(len, pages)) / 1e6:.1f} MB. Python {platform.python_version()}, {versions}."
-    )
+    print(f"{len(pages)} pages, {sum(map(len, pages)) / 1e6:.1f} MB")
+    print(f"Python {platform.python_version()}, {versions}")
     if "jobs" in parts:
         seconds = jobs.run(pages, with_slow_parsers=not options.quick)
         if options.chart:

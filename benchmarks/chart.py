@@ -16,8 +16,8 @@ def draw(seconds, jobs):
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" role="img" '
         'font-family="sans-serif" font-size="14" fill="#222">',
         f'<rect width="{WIDTH}" height="{height}" fill="#fff"/>',
-        f'<text x="12" y="26" font-weight="bold">CPU time for a whole job: geometric mean of {len(jobs)} '
-        "jobs. Shorter is better.</text>",
+        '<text x="12" y="26" font-weight="bold">CPU time for a whole job: geometric mean of '
+        f"{len(jobs)} jobs. Shorter is better.</text>",
     ]
     for index, (name, time) in enumerate(sorted(means.items(), key=lambda item: item[1])):
         top, length = 44 + index * ROW, time * scale

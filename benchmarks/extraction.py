@@ -41,28 +41,57 @@ def cases(pages, table_pages):
 
     markdownify, big_table = MarkdownConverter().convert_soup, [table_page(10_000)]
     return {
-        "to_markdown": ("markdownify", theirs(markdownify), ours(lambda s: s.to_markdown()), pages, False),
-        "to_text": ("bs4 get_text", theirs(lambda s: s.get_text()), ours(lambda s: s.to_text()), pages, False),
+        "to_markdown": (
+            "markdownify",
+            theirs(markdownify),
+            ours(lambda s: s.to_markdown()),
+            pages,
+            False,
+        ),
+        "to_text": (
+            "bs4 get_text",
+            theirs(lambda s: s.get_text()),
+            ours(lambda s: s.to_text()),
+            pages,
+            False,
+        ),
         "to_rows, every table": (
-            "pandas.read_html", read_html, ours(lambda s: [t.to_rows() for t in s("table")]), table_pages, False,
+            "pandas.read_html",
+            read_html,
+            ours(lambda s: [t.to_rows() for t in s("table")]),
+            table_pages,
+            False,
         ),
         "to_records, 10,000 rows": (
-            "pandas.read_html", lambda p: len(read_html(p)[0]), ours(lambda s: len(s.to_records())), big_table, True,
+            "pandas.read_html",
+            lambda p: len(read_html(p)[0]),
+            ours(lambda s: len(s.to_records())),
+            big_table,
+            True,
         ),
         "get_links": ("raw lxml", lxml_links, ours(lambda s: s.get_links()), pages, False),
         "get_meta and get_json_ld": (
-            "bs4 find_all", theirs(lambda s: len(s(["meta", "script"]))),
-            ours(lambda s: (s.get_meta(), s.get_json_ld())), pages, False,
+            "bs4 find_all",
+            theirs(lambda s: len(s(["meta", "script"]))),
+            ours(lambda s: (s.get_meta(), s.get_json_ld())),
+            pages,
+            False,
         ),
         "select_xpath": (
-            "raw lxml", raw(lambda root: root.xpath("count(//p//a)")),
-            ours(lambda s: s.select_xpath("count(//p//a)")), pages, False,
+            "raw lxml",
+            raw(lambda root: root.xpath("count(//p//a)")),
+            ours(lambda s: s.select_xpath("count(//p//a)")),
+            pages,
+            False,
         ),
         "select_xpath in each row": (
-            "raw lxml", raw(lambda root: [r.xpath("td/a/@href") for r in root.iter("tr")]),
-            ours(lambda s: [r.select_xpath("td/a/@href") for r in s("tr")]), big_table, True,
+            "raw lxml",
+            raw(lambda root: [r.xpath("td/a/@href") for r in root.iter("tr")]),
+            ours(lambda s: [r.select_xpath("td/a/@href") for r in s("tr")]),
+            big_table,
+            True,
         ),
-    }  # fmt: skip
+    }
 
 
 def run(pages, table_pages):

@@ -133,5 +133,5 @@ def run_streaming(megabytes):
     rows = [
         [name, f"{t:.1f}", times(t / base), f"{peak:.0f}"] for name, (t, peak, _) in results.items()
     ]
-    title = f"Streaming {megabytes:,} MB of {len(block) // 10_000}-byte records, reading a field of each"
+    title = f"Streaming {megabytes:,} MB of {len(block) // 10_000}-byte records"
     print_table(title, ["reader", "CPU seconds", "against lxml", "peak MB"], rows)

@@ -123,7 +123,8 @@ def test_a_stray_byte_costs_one_character():
 def test_broken_markup_gives_what_the_constructor_gives(features, seed):
     rng = random.Random(seed)
     faults = ["AT&T", "1 < 2", "&nbsp;", "&#233;", "</stray>", "<x:y>z</x:y>", "<![CDATA[a&b]]>",
-              "<!-- c -->", "\r\n", "é", "<pre> \n </pre>", "<script>a</script>", "<p>a<wbr>b<p>c</p>"]  # fmt: skip
+              "<!-- c -->", "\r\n", "é", "<pre> \n </pre>",
+              "<script>a</script>", "<p>a<wbr>b<p>c</p>"]  # fmt: skip
     items = ("".join(rng.choices(faults, k=3)) for _ in range(20))
     data = f"<feed>{''.join(f'<item>{item}</item> ' for item in items)}</feed>".encode()
     records = iterparse(cut(data, rng, rng.choice([2, 20, 200])), "item", features)

@@ -285,7 +285,8 @@ class BeautifulSoup(Tag):
     ) -> type[NavigableString]:
         """Return the class that this document uses for a kind of string."""
         kind = base_class or NavigableString
-        return self.element_classes.get(kind, kind)
+        chosen: type[NavigableString] = self.element_classes.get(kind, kind)
+        return chosen
 
     def decode(
         self,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from functools import partial
 from typing import Any, NamedTuple
 
-from tureen._support import ASCII_SPACES, Memo, lazy
+from tureen._support import ASCII_SPACES, Memo
 from tureen._tree.attributes import NO_ATTRIBUTES
 from tureen._tree.dialect import Traits
 from tureen._tree.table import DOCUMENT_NAME, Position, Table
@@ -27,35 +27,8 @@ class Context(NamedTuple):
 _context: Callable[[tuple[Any, ...]], Context] = partial(tuple.__new__, Context)
 
 
-class _Verbatim(str):
-    """White space that is to stay as it is, such as that in a <pre>."""
-
-
 def _collapsed(space: str) -> str:
     return space if space.strip(ASCII_SPACES) else "\n" if "\n" in space else " "
-
-
-class _FreshTable(Table):
-    """A table whose strings of white space become one space or newline when values are first read.
-
-    Sorting out white space would otherwise be a third of the work of the parser's callbacks.
-    """
-
-    def __init__(self, names: list[Any], values: list[Any], *others: Any) -> None:
-        self.names, self._raw_values = names, values
-        self.sizes, self.traits, self.positions, self._has_verbatim = others
-        self.nodes, self._loose_root = {}, None
-
-    @lazy
-    def values(self) -> list[Any]:
-        collapsed = Memo(_collapsed)
-        values = [collapsed[v] if type(v) is str and v.isspace() else v for v in self._raw_values]
-        if self._has_verbatim:
-            values = [str(v) if type(v) is _Verbatim else v for v in values]
-        # A thread that comes late must find the finished list, and not work on it again.
-        values = vars(self).setdefault("values", values)
-        self._raw_values = []
-        return values
 
 
 class Writer:
@@ -82,6 +55,7 @@ class Writer:
         pieces: list[str] = []
         # Ordinary names seen so far. One lookup both skips `_enter` and shares the string.
         ordinary: dict[str, str] = {}
+        collapsed = self._collapsed = Memo(_collapsed)
         context_row, text_kind, collapses = -1, None, False
 
         def use(context: Context) -> None:
@@ -90,8 +64,9 @@ class Writer:
 
         def start(name: str, attrs: Any) -> None:
             if pieces:
+                text = pieces.pop() if len(pieces) == 1 else self._take_text()
                 names.append(text_kind)
-                values.append(pieces.pop() if collapses and len(pieces) == 1 else self._take_text())
+                values.append(collapsed[text] if text.isspace() and collapses else text)
                 sizes.append(1)
             stack.append(len(names))
             names.append(ordinary.get(name) or self._enter(name))
@@ -100,8 +75,9 @@ class Writer:
 
         def end(name: object) -> None:
             if pieces:
+                text = pieces.pop() if len(pieces) == 1 else self._take_text()
                 names.append(text_kind)
-                values.append(pieces.pop() if collapses and len(pieces) == 1 else self._take_text())
+                values.append(collapsed[text] if text.isspace() and collapses else text)
                 sizes.append(1)
             row = stack.pop()
             sizes[row] = len(names) - row
@@ -122,7 +98,7 @@ class Writer:
     def begin(self, traits: Traits, text_kind: Any, kept_empty: Collection[str] = ()) -> None:
         """Start a document. `kept_empty` names void elements that the parser takes for others."""
         dialect = traits.dialect
-        self.traits, self._kept_empty, self._has_verbatim = traits, kept_empty, False
+        self.traits, self._kept_empty = traits, kept_empty
         special = {*dialect.string_containers, *(dialect.preserve_whitespace or ()), *kept_empty}
         self.on_kept_empty: Callable[[], Any] = tuple
         if special != self._special:
@@ -137,6 +113,7 @@ class Writer:
 
     def clear(self) -> None:
         del self.names[:], self.values[:], self.sizes[:], self.stack[:], self.pieces[:]
+        self._collapsed.clear()
         self.traits_at.clear()
         self.position_at.clear()
 
@@ -165,21 +142,17 @@ class Writer:
     def _take_text(self) -> str:
         text = "".join(self.pieces)
         self.pieces.clear()
-        return text if self.context.collapses or not text.isspace() else self._kept(text)
-
-    def _kept(self, space: str) -> str:
-        if not self.traits.dialect.collapses_whitespace:
-            return space
-        self._has_verbatim = True
-        return _Verbatim(space)
+        return text
 
     def end_text(self, kind: Any = None) -> None:
         """Make the text so far a string, of the given kind or of the usual one."""
         if self.pieces:
             classes, context = self.traits.dialect.element_classes, self.context
             self.names.append(context.text_kind if kind is None else classes.get(kind, kind))
-            # As Beautiful Soup has it, `<!---->` holds a space.
-            self.values.append(self._take_text() or " " * context.collapses)
+            text = self._take_text()
+            # As Beautiful Soup has it, even `<!---->` holds a space.
+            is_space = context.collapses and (not text or text.isspace())
+            self.values.append(_collapsed(text) if is_space else text)
             self.sizes.append(1)
 
     def string(self, kind: Any, text: str) -> None:
@@ -205,6 +178,7 @@ class Writer:
         kept = [row for row in dict.fromkeys(self.stack) if row < first]
         new_rows = {row: new for new, row in enumerate(kept)} | {-1: -1}
         shift = first - len(kept)
+        self._collapsed.clear()
         if first == len(self.names):
             self.pieces.clear()
         for column in (self.names, self.values, self.sizes):
@@ -232,10 +206,7 @@ class Writer:
         for row, special in self.traits_at.items():
             traits[row] = special
         positions = list(map(self.position_at.get, range(count))) if self.position_at else None
-        columns = self.names[:], self.values[:], self.sizes[:], traits, positions
-        if self.traits.dialect.collapses_whitespace:
-            return _FreshTable(*columns, self._has_verbatim)
-        return Table(*columns)
+        return Table(self.names[:], self.values[:], self.sizes[:], traits, positions)
 
     def finish(self) -> Table:
         """Close what is open, and hand over the table."""

@@ -7,7 +7,6 @@ from itertools import compress
 from operator import attrgetter
 from typing import Any, ClassVar
 
-from tureen._search.scan import rows_where
 from tureen._support import lazy
 from tureen._tree.attributes import NO_ATTRIBUTES
 from tureen._tree.dialect import XHTML, XML_NAMESPACE, XMLNS_NAMESPACE
@@ -88,68 +87,61 @@ class _TurboTable(Table):
             for node in source
         ]
         names[0] = DOCUMENT_NAME
-        special = {None, *dialect.string_containers, *_FOREIGN}
-        rows = list(rows_where(names, special.__contains__, 1, len(names)))
+        special_names = {*dialect.string_containers, *_FOREIGN, "template"}
+        special = list(root.iter_elements(special_names))
         # A template's content hangs from a fragment, which gets no row.
-        fragments = [row for row in rows if names[row] is None]
-        self._templates = {id(source[row]): source[row - 1] for row in fragments}
-        self._fragments = [source[row] for row in fragments]
-        if fragments:
+        self._fragments = {}
+        if any(node.tag == "template" for node in special):
+            self._fragments = {id(n): n for n, name in zip(source, names, strict=True) if not name}
             source, names = list(compress(source, names)), list(filter(None, names))
-            rows = list(rows_where(names, special.__contains__, 1, len(names)))
+            special = [n for n in source[1:] if type(n) is element and n.tag in special_names]
 
         self.names, self.nodes, self._loose_root = names, {}, None
         self.traits = [parse.traits] * len(names)
         self.positions = [node.position for node in source] if parse.keeps_positions else None
         self._source = source
         self.values = _Values(source, api)  # type: ignore[assignment]
-        self._mark_special_rows(rows, parse, plain)
+        self._mark_special_rows(special, parse, plain)
 
-    def _mark_special_rows(self, rows: list[int], parse: Parse, plain: Any) -> None:
+    def _mark_special_rows(self, elements: list[Any], parse: Parse, plain: Any) -> None:
         """Give strings in <script> and the like their kinds, and SVG and MathML namespaces."""
-        names, source, dialect = self.names, self._source, parse.traits.dialect
+        names, dialect = self.names, parse.traits.dialect
         kinds = {n: dialect.element_classes.get(k, k) for n, k in dialect.string_containers.items()}
         text_kinds = {plain, *kinds.values()}
-        foreign_stop = 0
-        for row in rows:
-            name, node = names[row], source[row]
-            if (
-                name in kinds
-                and len(node) == 1
-                and names[row + 1 : row + 2] == [plain]
-                and name != "template"
-            ):
-                names[row + 1] = kinds[name]  # The usual script.
-                continue
-            inside = list(node.descendants)
-            stop = row + 1 + len(inside)
-            if self._templates:
-                stop -= sum(map(self._templates.__contains__, map(id, inside)))
+        row = foreign_stop = 0
+        for node in elements:
+            name = node.tag
+            row = names.index(name, row + 1)
             if name in kinds:
-                for inner in range(row + 1, stop):
+                for inner in range(row + 1, self._stop_of(row)):
                     if names[inner] in text_kinds:
                         names[inner] = kinds[name]
-            elif row >= foreign_stop:
-                foreign_stop = stop
-                self._mark_foreign_rows(row, stop, parse)
+            elif name in _FOREIGN and row >= foreign_stop:
+                foreign_stop = self._stop_of(row)
+                self._mark_foreign_rows(row, foreign_stop, parse)
+
+    def _stop_of(self, row: int) -> int:
+        inside = list(self._source[row].descendants)
+        fragments = (
+            sum(map(self._fragments.__contains__, map(id, inside))) if self._fragments else 0
+        )
+        return row + 1 + len(inside) - fragments
 
     def _mark_foreign_rows(self, start: int, stop: int, parse: Parse) -> None:
-        known = traits = None
+        known, traits = None, parse.traits
         for row, node in enumerate(self._source[start:stop], start):
             if namespace := getattr(node, "namespace", None):
                 if namespace is not known:
-                    known, traits = (
-                        namespace,
-                        parse.traits_for(_FOREIGN.get(namespace._value_, XHTML), None),
-                    )
-                self.traits[row] = traits  # type: ignore[assignment]
+                    known = namespace
+                    traits = parse.traits_for(_FOREIGN.get(namespace.value, XHTML), None)
+                self.traits[row] = traits
 
     @lazy
     def sizes(self) -> list[int]:
         source = self._source
         parents = list(map(attrgetter("parent"), source))
-        if self._templates:
-            parents = [self._templates.get(id(parent), parent) for parent in parents]
+        if self._fragments:
+            parents = [p.parent if id(p) in self._fragments else p for p in parents]
         sizes, stack = [1] * len(source), []
         top_row, top = 0, source[0]
         for row in range(1, len(source)):
@@ -180,20 +172,27 @@ class _Values(DeferredValues):
 
     def __missing__(self, row: int) -> Any:
         node = self._source[row]
-        kind = type(node)
-        if kind is self._text:
-            return node.data
-        if kind is self._element:
+        return node.data if type(node) is self._text else self.setdefault(row, self._read(node))
+
+    def between(self, start: int, stop: int) -> list[Any]:
+        text, read, known = self._text, self._read, self
+        return [
+            known[row] if row in known else node.data if type(node) is text else read(node)
+            for row, node in enumerate(self._source[start:stop], start)
+        ]
+
+    def _read(self, node: Any) -> Any:
+        if type(node) is self._element:
             # `attrs` itself splits some values into lists, which loses their spacing.
             attrs = {}
             for key in node.attrs:
                 if key in _NAMESPACED_ATTRIBUTES and node.namespace is not self._api.Namespace.HTML:
                     key = _foreign_name(key)
                 attrs[key] = node.attr(key)
-            return self.setdefault(row, attrs)
-        if kind is self._api.Doctype:
+            return attrs
+        if type(node) is self._api.Doctype:
             return doctype_text(node.name, node.public_id, node.system_id)
-        if kind is self._api.ProcessingInstruction:
+        if type(node) is self._api.ProcessingInstruction:
             return f"{node.target} {node.data}?"
         return node.data
 
