@@ -293,13 +293,14 @@ class BeautifulSoup(Tag):
         indent_level: int | None = None,
         eventual_encoding: str | None = DEFAULT_OUTPUT_ENCODING,
         formatter: FormatterChoice = "minimal",
+        iterator: Iterable[Any] | None = None,
         pretty_print: bool | None = None,
     ) -> str:
         """Return the document as markup. XML begins with a declaration. See `Tag.decode`."""
         if isinstance(indent_level, bool) or pretty_print is not None:
             warn_renamed("pretty_print", "indent_level=0")
             indent_level = 0 if indent_level or pretty_print else None
-        markup = super().decode(indent_level, eventual_encoding, formatter)
+        markup = super().decode(indent_level, eventual_encoding, formatter, iterator)
         if not self.is_xml:
             return markup
         is_named = eventual_encoding and eventual_encoding not in PYTHON_SPECIFIC_ENCODINGS
