@@ -27,6 +27,20 @@ _MODULES = {
     "bs4.builder._lxml": "tureen.builder._lxml",
 }
 
+# What Beautiful Soup's modules import from one another, and so what programs import from them.
+_BORROWED = {
+    "bs4.builder": "AttributeDict AttributeValueList CharsetMetaAttributeValue "
+    "ContentMetaAttributeValue RubyParenthesisString RubyTextString Script Stylesheet "
+    "TemplateString nonwhitespace_re",
+    "bs4.builder._html5lib": "HTML HTML_5 NavigableString PERMISSIVE PageElement Tag",
+    "bs4.builder._htmlparser": "EntitySubstitution HTML ParserRejectedMarkup STRICT UnicodeDammit",
+    "bs4.builder._lxml": "EncodingDetector FAST HTML NamespacedAttribute PERMISSIVE XML "
+    "XMLProcessingInstruction",
+    "bs4.diagnose": "builder_registry",
+    "bs4.filter": "AttributeDict NavigableString PageElement Tag",
+}
+_LENDERS = ("bs4.element", "bs4.builder", "bs4.dammit")
+
 
 def install() -> None:
     """Make `import bs4` give tureen, for libraries that are built on Beautiful Soup.
@@ -38,7 +52,7 @@ def install() -> None:
     """
     tureen = sys.modules["tureen"]
     if (present := sys.modules.get("bs4")) is not None:
-        if getattr(present, "BeautifulSoup", None) is tureen.BeautifulSoup:
+        if getattr(present, "install", None) is install:
             return
         raise RuntimeError(
             "The real bs4 is already imported, so some code would go on using it. Call "
@@ -46,6 +60,10 @@ def install() -> None:
             "`python -m tureen run`."
         )
     modules = {alias: importlib.import_module(name) for alias, name in _MODULES.items()}
+    for alias, names in _BORROWED.items():
+        for name in names.split():
+            lender = next(modules[each] for each in _LENDERS if hasattr(modules[each], name))
+            vars(modules[alias]).setdefault(name, getattr(lender, name))
     modules["bs4._typing"] = _type_aliases()
     # A module of its own, as its version is not ours.
     bs4 = modules["bs4"] = _new_module("bs4", is_package=True)

@@ -79,7 +79,10 @@ class SoupStrainer(ElementFilter):
     `BeautifulSoup(markup, "lxml", parse_only=SoupStrainer("a"))` keeps only the links.
     """
 
+    _given_string: Any = None
+
     def __init__(self, name: Any = None, attrs: Any = None, string: Any = None, **kwargs: Any):
+        self._given_string = kwargs.get("text") if string is None else string
         self._query = Query(name, attrs, string, kwargs)
 
     def __repr__(self) -> str:
@@ -109,6 +112,12 @@ class SoupStrainer(ElementFilter):
         """Whether a tag or string matches."""
         return self.includes_everything or self._query.accepts(element)
 
+    def filter(self, generator: Iterable[PageElement]) -> Iterator[Any]:
+        """Yield the matches. With no conditions those are the tags, as they are for `find_all`."""
+        if self.includes_everything and type(self).match is SoupStrainer.match:
+            generator = (element for element in generator if not isinstance(element, str))
+        return super().filter(generator)
+
     def matches_tag(self, tag: Tag) -> bool:
         """Whether a tag meets the conditions on names, attributes and `.string`."""
         return self._has_tag_rules and self._query.accepts(tag)
@@ -130,6 +139,14 @@ class SoupStrainer(ElementFilter):
     def _plain_query(self) -> Query | None:
         is_plain = type(self) is SoupStrainer and not self.includes_everything
         return self._query if is_plain else None
+
+    @property
+    def string(self) -> Any:
+        """An old way to read back the `string` argument."""
+        warn_renamed("SoupStrainer.string", "matches_any_string_rule()")
+        return self._given_string
+
+    text = string
 
     def search_tag(self, name: str, attrs: Mapping[str, Any] | None) -> bool:
         """An old name for `allow_tag_creation`."""

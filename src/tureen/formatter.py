@@ -70,6 +70,12 @@ class Formatter(EntitySubstitution):
         """The names and values to write for a tag, sorted by name. None writes a bare name."""
         return self._in_order(tag.attrs.items())
 
+    @property
+    def _escapes(self) -> bool:
+        """A formatter that escapes nothing is the way to write raw markup, so it is not checked."""
+        has_own_way = type(self).substitute is not Formatter.substitute
+        return self.entity_substitution is not None or has_own_way
+
     def _in_order(self, items: Iterable[tuple[str, Any]]) -> list[tuple[str, Any]]:
         if self.empty_attributes_are_booleans:
             return sorted((key, None if value == "" else value) for key, value in items)

@@ -28,6 +28,7 @@ _ON_PLAIN_TEXT: dict[Any, Callable[[str], str]] = {
 # HTML, 13.2.6.4.7: a parser drops a newline that directly follows these start tags.
 _DROP_FIRST_NEWLINE = frozenset({"pre", "textarea", "listing"})
 _SPECIAL_NAMES = TEXT_ONLY_ELEMENTS | _DROP_FIRST_NEWLINE | {"meta"}
+_NAMES_ENCODING = attributes.AttributeValueWithCharsetSubstitution
 _HOOKS = ("substitute", "attribute_value", "attributes")
 
 
@@ -55,7 +56,9 @@ def render_string(string: NavigableString, formatter: Formatter) -> str:
     if kind._is_preformatted:
         above = walk.parent(string)
         dialect = (traits if above is None else above._traits).dialect
-        is_raw = above is not None and formatter._is_raw_text(above.name, above._traits)
+        is_raw = not formatter._escapes or (
+            above is not None and formatter._is_raw_text(above.name, above._traits)
+        )
         whole = _delimit(kind, string, traits, formatter.language == formatter.XML, dialect, is_raw)
         return text if whole is None else whole
     return kind.PREFIX + text + kind.SUFFIX
@@ -79,7 +82,7 @@ class _Speller:
         self.formatter, self.encoding = formatter, encoding
         self.dialect = self.table.traits[0].dialect
         self.is_xml = formatter.language == formatter.XML
-        self.escapes = formatter.entity_substitution is not None
+        self.escapes = formatter._escapes
         self.void_end = f"{formatter.void_element_close_prefix or ''}>"
         self.opening = [""] * len(self.table.names)
         self.closing = self.opening[:]
@@ -153,14 +156,14 @@ class _Speller:
     def tag(self, row: int, name: str, value: Any, traits: Traits) -> None:
         if self.formatter._is_raw_text(name.lower() if traits.edited else name, traits):
             self.raw_rows.update(self.table.child_rows(row))
-        if traits.hidden or not name:
+        if traits.hidden or (not name and self.snapshot.node(row).decomposed):
             return
-        is_foreign = traits.dialect.is_xml != self.is_xml
+        is_checked = self.escapes and (traits.edited or traits.dialect.is_xml != self.is_xml)
         full_name = traits.qualified(name)
-        if traits.edited or is_foreign:
+        if is_checked:
             safety.check_name(full_name, True, self.is_xml, self.dialect.is_sgml_like)
         if not self.is_xml and traits.namespace in (None, XHTML):
-            if (traits.edited or is_foreign) and name.lower() in TEXT_ONLY_ELEMENTS:
+            if is_checked and name.lower() in TEXT_ONLY_ELEMENTS:
                 self.text_only_rows.append(row)
             if name in _DROP_FIRST_NEWLINE and self.dialect.drops_first_newline:
                 self.newline_rows.append(row)
@@ -179,7 +182,7 @@ class _Speller:
             )
         if traits.inherited:
             items = [*items, *(item for item in traits.inherited if item[0] not in attrs)]
-        is_checked = (
+        is_checked = self.escapes and (
             traits.edited or attrs.__class__ is not dict or traits.dialect.is_xml != self.is_xml
         )
         markup = ""
@@ -190,11 +193,13 @@ class _Speller:
                 markup += f" {key}"
                 continue
             if value.__class__ is not str:
-                if self.encoding and hasattr(value, "substitute_encoding"):
+                if self.encoding and isinstance(value, _NAMES_ENCODING):
                     value = value.substitute_encoding(self.encoding)
                 value = str(attributes.value_text(value))
-            if is_checked and self.is_xml and self.escapes:
+            if is_checked and self.is_xml:
                 safety.check_xml_characters(value)
+            elif is_checked and "\0" in value and _cleans_input(traits.dialect):
+                safety.refuse_null(value)
             markup += f" {key}={quote(self.escape_value(value))}"
         return markup
 
@@ -204,6 +209,7 @@ class _Speller:
             return ready
         is_raw = row in self.raw_rows
         if kind._is_preformatted:
+            is_raw |= not self.escapes
             whole = _delimit(kind, text, traits, self.is_xml, self.dialect, is_raw)
             return self.substitute(text) if whole is None else whole
         return f"{kind.PREFIX}{text if is_raw else self.substitute(text)}{kind.SUFFIX}"
@@ -216,6 +222,8 @@ class _Speller:
             for row, kind in enumerate(table.names):
                 if kind.__class__ is not str and not kind._is_preformatted:
                     opening[row] = opening[row].replace("\r", "&#13;")
+        elif self.has_unparsed_rows and self.escapes and _cleans_input(self.dialect):
+            self.protect_control_characters()
         for row in self.newline_rows:
             if table.sizes[row] > 1 and opening[row + 1].startswith("\n"):
                 opening[row] += "\n"
@@ -226,6 +234,24 @@ class _Speller:
                 is_raw = row + 1 in self.raw_rows
                 in_foreign = is_raw and _is_in_foreign_content(self.snapshot.node(row))
                 safety.check_text_only(table.names[row].lower(), content, is_raw, in_foreign)
+
+    def protect_control_characters(self) -> None:
+        """HTML, 13.2.3.5: a parser makes a carriage return a newline. It drops or replaces NUL."""
+        whole, table = "".join(self.opening), self.table
+        if "\r" not in whole and "\0" not in whole:
+            return
+        for row, markup in enumerate(self.opening):
+            if ("\r" in markup or "\0" in markup) and table.traits[row].edited:
+                if "\0" in markup:
+                    safety.refuse_null(markup)
+                kind = table.names[row]
+                if kind.__class__ is str or not (kind._is_preformatted or row in self.raw_rows):
+                    self.opening[row] = markup.replace("\r", "&#13;")
+
+
+def _cleans_input(dialect: Dialect) -> bool:
+    """Whether the document's parser is one that changes carriage returns and NULs in HTML."""
+    return dialect.is_xml is False and not dialect.is_sgml_like
 
 
 def _quoted_tokens(escape_value: Callable[[str], str], value: str) -> str:

@@ -9,7 +9,7 @@ import re
 from typing import NoReturn
 
 from tureen._tree.dialect import Dialect
-from tureen._xml_syntax import FORBIDDEN_CHARACTER, NAME
+from tureen._xml_syntax import FORBIDDEN_CHARACTER, NAME, QUOTED
 
 
 def _refuse(what: str, text: str, why: str) -> NoReturn:
@@ -38,6 +38,10 @@ def check_xml_characters(markup: str) -> None:
         _refuse("the text", around, f"XML has no way to hold U+{ord(bad[0]):04X}")
 
 
+def refuse_null(text: str) -> NoReturn:
+    _refuse("the text", text[max(text.index("\0") - 20, 0) :], "HTML has no way to hold U+0000")
+
+
 def delimited(prefix: str, text: str, suffix: str, is_xml: bool, dialect: Dialect) -> str | None:
     """Write a comment, CDATA section, doctype or instruction. None means: write it as text."""
     if prefix == "<![CDATA[":
@@ -52,10 +56,16 @@ def delimited(prefix: str, text: str, suffix: str, is_xml: bool, dialect: Dialec
         end = r"--|-\Z" if is_xml else end + r"|\A-?>"
     elif prefix == "<!DOCTYPE ":
         what, end = "the doctype", ">"
-        if is_xml and re.fullmatch(_XML_DOCTYPE, text):
+        if is_xml:
+            if not re.fullmatch(_XML_DOCTYPE, text):
+                _refuse(what, text, "XML needs a name, then any identifiers and [declarations]")
             return prefix + text + suffix
     elif prefix == "<?":
-        what, end = "the instruction", r"\?>" if is_xml and suffix == "?>" else ">"
+        what, end = "the instruction", r"\?>" if is_xml else ">"
+        if is_xml and suffix == ">":  # HTML's kind of instruction keeps a final "?" in its text.
+            text, suffix = text.removesuffix("?"), "?>"
+        if is_xml and not re.match(rf"{NAME}(?:[ \t\r\n]|\Z)", text):
+            _refuse(what, text, "in XML it must start with a name")
     else:
         return prefix + text + suffix  # The user's own class, and the user's own syntax.
     if found := re.search(end, text):
@@ -63,8 +73,11 @@ def delimited(prefix: str, text: str, suffix: str, is_xml: bool, dialect: Dialec
     return prefix + text + suffix
 
 
-_QUOTED = r""""[^"]*+"|'[^']*+'"""
-_XML_DOCTYPE = rf"""(?s)(?:[^"'>\[]|{_QUOTED})*+(?:\[(?:<!--.*?-->|[^"'\]]|{_QUOTED})*+\]\s*)?"""
+# XML, 2.8
+_XML_DOCTYPE = (
+    rf"(?sa)\s*{NAME}(?:\s+(?:SYSTEM|PUBLIC)(?:\s+(?:{QUOTED})){{1,2}})?\s*"
+    rf"""(?:\[(?:<!--.*?-->|[^"'\]]|{QUOTED})*+\]\s*)?"""
+)
 
 
 def check_text_only(name: str, content: str, is_raw: bool, in_foreign: bool) -> None:

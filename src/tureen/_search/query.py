@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
+from weakref import ref
 
 from tureen._search.rules import Rule
 from tureen._search.scan import rows_named, rows_where
@@ -32,7 +33,9 @@ class Query:
     only_name: str | None = None
     #: Whether the user's functions get nodes, through which they could edit the tree.
     hands_out_nodes = False
-    _last_chain: tuple[Table | None, int, int, object] = (None, 0, 0, None)
+    #: The only child of the open tag last tested, where its `.string` is, and the clock. These are
+    #: weak references, as a filter may outlive many documents.
+    _heir: tuple[Any, Any, object] = (None, None, None)
 
     def __init__(self, name: Any, attrs: Any, string: Any, keywords: dict[str, Any]) -> None:
         if keywords:
@@ -53,6 +56,9 @@ class Query:
         self.wants_tags = string is None or name is not None or bool(self.attributes)
         #: Whether every candidate row is a match.
         self.is_name_alone = self.name is None and string is None and not self.attributes
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if key != "_heir"}
 
     def as_filter(self) -> Any:
         strainer = object.__new__(self.filter_class)
@@ -154,13 +160,17 @@ class Query:
         return bool(rule.functions) and rule.calls_accept(table.node(row))
 
     def _accepts_only_string(self, table: Table, row: int) -> bool:
-        # Nested only children share one answer. Without this, a deep tree would be quadratic.
-        known, first, last, seen = self._last_chain
-        if known is not table or not first <= row <= last or seen is not clock.structure:
-            node = table.nodes.get(row)
-            table, last = walk.end_of_only_children(table, row)
-            if last > row + 8 and (node is None or not node._open):
-                self._last_chain = table, row, last, clock.structure
+        node = table.nodes.get(row)
+        if node is None or not node._open or len(node._contents) != 1:
+            end = walk.end_of_only_children(table, row)
+        else:  # Nested only children share one answer, or a deep tree would be quadratic.
+            heir, end, seen = self._heir
+            if heir is None or heir() is not node or seen is not clock.structure:
+                end = walk.end_of_only_children(table, row)
+            else:
+                end = end[0](), end[1]
+            self._heir = ref(node._contents[0]), (ref(end[0]), end[1]), clock.structure
+        table, last = end
         return table.names[last].__class__ is not str and self._accepts_string(table, last)
 
 

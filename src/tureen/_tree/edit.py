@@ -49,31 +49,68 @@ def _rewriting(method: Callable[..., Any]) -> Any:
     return change
 
 
-class Contents(list[Any]):
+class _Children(list[Any]):
+    """An ordinary list, which a tag's `contents` becomes when another is assigned in its place."""
+
+    __slots__ = ("owner", "repeat")
+    owner: Tag
+    #: Set while a node is listed twice, as it is in the middle of a swap. For a plain swap it holds
+    #: the second place, that place's `_order`, and the clock.
+    repeat: tuple[int, int, object] | None
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
+        return list, (list(self),)
+
+
+class Contents(_Children):
     """A tag's live list of children. Changing it edits the tree."""
 
-    __slots__ = ("has_repeats", "owner")
-    owner: Tag
-    #: Set once a node has been listed twice, as it is in the middle of a swap.
-    has_repeats: bool
+    __slots__ = ()
 
     sort, reverse, clear = _rewriting(list.sort), _rewriting(list.reverse), _rewriting(list.clear)
     __imul__, _set = _rewriting(list.__imul__), _rewriting(list.__setitem__)
     _delete = _rewriting(list.__delitem__)
 
     def __setitem__(self, where: Any, value: Any) -> None:
-        is_child = getattr(value, "_parent", None) is self.owner
-        if isinstance(where, slice) or is_child or hasattr(self, "has_repeats"):
-            if isinstance(where, slice) or self[where] is not value:
+        if isinstance(where, slice):
+            self._set(where, value)
+        elif self[where] is value:
+            return
+        elif hasattr(self, "repeat"):
+            if not self._finish_swap(where % len(self), value):
                 self._set(where, value)
+        elif getattr(value, "_parent", None) is self.owner:
+            self._start_swap(where % len(self), value)
         else:
             replace(self[where], self.owner._as_nodes([value]))
 
+    def _start_swap(self, position: int, child: PageElement) -> None:
+        """A swap is two assignments. Taking each in constant time keeps a shuffle linear."""
+        displaced = _open(self.owner)[position]
+        displaced._parent = None
+        list.__setitem__(self, position, child)
+        self.repeat = position, displaced._order, clock.structure
+
+    def _finish_swap(self, position: int, node: Any) -> bool:
+        first, order, seen = self.repeat or (position, 0, None)
+        if seen is not clock.structure or first == position or self[first] is not self[position]:
+            return False
+        if getattr(node, "_parent", ...) is not None or node._is_document:
+            return False
+        _refuse_cycles(self.owner, (node,))
+        twice = _open(self.owner)[position]
+        node._parent, node._order, twice._order = self.owner, twice._order, order
+        list.__setitem__(self, position, node)
+        del self.repeat
+        announce((node,))
+        return True
+
     def __delitem__(self, where: Any) -> None:
-        if isinstance(where, int):
-            self.pop(where)
-        else:
+        if hasattr(self, "repeat"):
             self._delete(where)
+        else:
+            for child in self[where][::-1] if isinstance(where, slice) else [self[where]]:
+                extract(child)
 
     def __iadd__(self, values: Iterable[Any]) -> Self:  # type: ignore[misc]
         self.extend(values)
@@ -90,15 +127,12 @@ class Contents(list[Any]):
 
     def pop(self, position: SupportsIndex = -1) -> Any:
         child = self[position]
-        extract(child)
+        del self[position]
         return child
 
     def remove(self, value: Any) -> None:
         is_child = getattr(value, "_parent", None) is self.owner
-        extract(value if is_child else self[self.index(value)])
-
-    def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
-        return list, (list(self),)
+        del self[walk.index(value, self) if is_child else self.index(value)]
 
 
 def contents(tag: Tag) -> Contents:
@@ -205,11 +239,7 @@ def _release(node: PageElement) -> None:
     if node._row == 0 or old.sizes[node._row] * 2 > len(old.names):
         return
     if isinstance(node, str):
-        row = node._row
-        StringTable(node, old.values[row], [old.traits[row]])
-        del old.nodes[row]
-        old.values[row] = ""
-        return
+        return _release_string(node)
     snapshot = Snapshot(node, within=old)
     table = snapshot.table
     for row, moved in list(snapshot.existing_nodes()):
@@ -217,6 +247,13 @@ def _release(node: PageElement) -> None:
         moved._table, moved._row = table, row
         table.nodes[row] = moved
     snapshot.forget_sources()
+
+
+def _release_string(string: PageElement) -> None:
+    old, row = string._table, string._row
+    StringTable(string, old.values[row], [old.traits[row]])
+    del old.nodes[row]
+    old.values[row] = ""
 
 
 def _take(tag: Tag, node: PageElement) -> tuple[Tag | None, int]:
@@ -233,11 +270,20 @@ def _take(tag: Tag, node: PageElement) -> tuple[Tag | None, int]:
 def _refuse_cycles(tag: Tag, nodes: Iterable[PageElement]) -> None:
     """`tag` is open, so only an open node with children can be one of its ancestors."""
     for node in nodes:
-        above: Tag | None = tag if node is tag or (node._open and node._contents) else None
-        while above is not None and above is not node:
-            above = above._parent
-        if above is not None:
+        if node is tag or (node._open and node._contents and _is_above(node, tag)):
             raise ValueError(f"Cannot put <{node.name}> inside itself or its own descendant.")
+
+
+def _is_above(node: PageElement, tag: Tag) -> bool:
+    """Climb from `tag` for only as many steps as it takes to tour the open part of `node`."""
+    tour, above = [iter(node._contents)], tag._parent
+    while tour and above is not None and above is not node:
+        above = above._parent
+        if (child := next(tour[-1], None)) is None:
+            tour.pop()
+        elif child._open:
+            tour.append(iter(child._contents))
+    return above is node
 
 
 def insert(tag: Tag, position: int, nodes: Sequence[PageElement]) -> None:
@@ -318,11 +364,28 @@ def assign(tag: Tag, values: Iterable[Any]) -> None:
         _take(tag, node)
     _splice(tag, 0, 0, nodes)
     if len(set(map(id, nodes))) < len(nodes):
-        tag._contents.has_repeats = True
+        tag._contents.repeat = None
+    elif hasattr(tag._contents, "repeat"):
+        del tag._contents.repeat
+
+
+def assign_new_list(tag: Tag, values: Iterable[Any]) -> None:
+    """As `assign`, but whoever holds the old list still finds the old children in it."""
+    old = contents(tag)
+    former = old[:]
+    assign(tag, values)
+    tag._contents = new = Contents(old)
+    new.owner = tag
+    if hasattr(old, "repeat"):
+        new.repeat = None
+    retired: Any = old
+    retired.__class__ = _Children
+    retired[:] = former
+    del retired.owner
 
 
 def decompose(node: PageElement) -> None:
-    """Detach a node, and leave it and each node below it empty and alone."""
+    """Detach a node, and leave it and each node below it alone, and each tag empty."""
     _detach(node)
     node._table.hold_root()
     clock.structure = object()
@@ -333,4 +396,7 @@ def decompose(node: PageElement) -> None:
             if table.names[row].__class__ is str:
                 dead._name = table.names[row] = ""
                 _be_open_and_empty(dead)
-        table.forget_values(start, stop)
+            elif table.__class__ is not StringTable:
+                _release_string(dead)  # A program that kept it may yet print or pickle it.
+        if table.__class__ is not StringTable:
+            table.forget_values(start, stop)

@@ -58,6 +58,8 @@ class Snapshot:
 
 def are_equal(one: PageElement, other: PageElement) -> bool:
     """Whether two subtrees have the same shape, names, attributes and text."""
+    if not (one._open or other._open) and _length(one) != _length(other):
+        return False
     a, b = Snapshot(one).table, Snapshot(other).table
     if a.sizes != b.sizes:
         return False
@@ -68,6 +70,10 @@ def are_equal(one: PageElement, other: PageElement) -> bool:
         if a.values[row] != b.values[row] and not (is_tag and _seen(a, row) == _seen(b, row)):
             return False
     return True
+
+
+def _length(closed: PageElement) -> int:
+    return closed._table.stop(closed._row) - closed._row
 
 
 def _seen(table: Table, row: int) -> dict[str, Any]:

@@ -28,6 +28,9 @@ class Table:
         nodes: The node objects made so far, by row.
     """
 
+    #: The first and last rows of the latest long chain of only children that was followed.
+    known_chain = (0, -1)
+
     def __init__(
         self,
         names: list[Any],
@@ -93,7 +96,7 @@ class Table:
         if (loose := self._loose_root) is not None:
             self.nodes[0] = loose[0]()
             self._loose_root = None
-            collector.count(loose[1])
+            collector.count(loose[1], loose[0])
 
     def stop(self, row: int) -> int:
         """The row after a closed subtree. Asking for the root's leaves deferred sizes unread."""
@@ -110,7 +113,7 @@ class Table:
 
     def values_between(self, start: int, stop: int) -> list[Any]:
         values: Any = self.values
-        return values[start:stop] if values.__class__ is list else values.between(start, stop)  # type: ignore[no-any-return]
+        return values[start:stop] if values.__class__ is list else values.between(start, stop)
 
     def forget_values(self, start: int, stop: int) -> None:
         """Free what some rows hold. They are left as empty tags and strings."""

@@ -123,10 +123,22 @@ def end_of_only_children(table: Table, row: int) -> tuple[Table, int]:
         table, row = node._table, node._row
     sizes = table.sizes
     size = sizes[row]
+    if size > 16:
+        return table, _end_of_long_chain(table, row)
     while size > 1 and sizes[row + 1] == size - 1:
         row += 1
         size -= 1
     return table, row
+
+
+def _end_of_long_chain(table: Table, start: int) -> int:
+    """Nested only children share one answer. Asking each in turn would else be quadratic."""
+    sizes, row, (first, last) = table.sizes, start, table.known_chain
+    while sizes[row] > 1 and sizes[row + 1] == sizes[row] - 1:
+        row = last if first <= row < last else row + 1
+    if row > start + 8 and not first <= start < last:
+        table.known_chain = start, row
+    return row
 
 
 def follow(node: Any, step: Any) -> Iterator[Any]:

@@ -15,8 +15,10 @@ from tureen._tree.attributes import (
     NamespacedAttribute,
     XMLAttributeDict,
 )
+from tureen.css import CSS as CSS
 from tureen.dammit._codecs import PYTHON_SPECIFIC_ENCODINGS
 from tureen.element import _old_names
+from tureen.element._copying import _descendant as _descendant
 from tureen.element._copying import _restore as _restore
 from tureen.element._page_element import PageElement
 from tureen.element._printing import DEFAULT_OUTPUT_ENCODING
@@ -38,6 +40,9 @@ from tureen.element._strings import (
 from tureen.element._tag import Tag
 from tureen.exceptions import AttributeResemblesVariableWarning as AttributeResemblesVariableWarning
 from tureen.filter import SoupStrainer as SoupStrainer
+from tureen.formatter import Formatter as Formatter
+from tureen.formatter import HTMLFormatter as HTMLFormatter
+from tureen.formatter import XMLFormatter as XMLFormatter
 
 __all__ = [
     "DEFAULT_OUTPUT_ENCODING",

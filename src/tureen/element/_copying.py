@@ -1,13 +1,14 @@
 """Copy and pickle a node as its own rows, with no parsing and no recursion.
 
-The pickle is a stored format. It names only public classes and `_restore`, and holds only
-built-in containers besides. A change to it needs a new version, and a way to read the old ones.
+The pickle is a stored format. It names only public classes, `_restore` and `_descendant`, and holds
+only built-in containers besides. A change needs a new version, and a way to read the old ones.
 """
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from tureen._search.results import ResultSet
 from tureen._support import publish
 from tureen._tree import attributes
 from tureen._tree.dialect import Dialect, Traits
@@ -85,13 +86,50 @@ def _restore(version: int, state: dict[str, Any]) -> Any:
     return _root(Table(state["names"], state["values"], state["sizes"], by_row, state["positions"]))
 
 
-publish("tureen.element", _restore)
+def _descendant(root: PageElement, row: int) -> Any:
+    return root._table.node(row)
+
+
+publish("tureen.element", _restore, _descendant)
+
+
+class _Reference:
+    """Pickles as a node of the restored tree. The node itself would pickle as a separate copy."""
+
+    def __init__(self, root: PageElement, row: int) -> None:
+        self._place = root, row
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _descendant, self._place
 
 
 def own_attributes(node: PageElement) -> dict[str, Any]:
     """The Python attributes that a program set on a node and on its descendants."""
-    state = dict(vars(node))
-    below = {row: vars(n) for row, n in Snapshot(node).existing_nodes() if row and vars(n)}
+    nodes = list(Snapshot(node).existing_nodes())
+    rows = {id(each): row for row, each in nodes if row}
+    containers: dict[int, Any] = {}
+
+    def refer(value: Any) -> Any:
+        return _Reference(node, rows[id(value)]) if id(value) in rows else value
+
+    def stored(value: Any) -> Any:
+        """A value, or a plain container's items, with references in place of descendants."""
+        kind = type(value)
+        if kind not in (list, tuple, dict, ResultSet):
+            return refer(value)
+        if id(value) not in containers:
+            items = value.values() if kind is dict else value
+            if rows.keys().isdisjoint(map(id, items)):
+                containers[id(value)] = value
+            elif kind is ResultSet:
+                containers[id(value)] = ResultSet(None, map(refer, items))
+            else:
+                new = map(refer, items)
+                containers[id(value)] = kind(zip(value, new, strict=True) if kind is dict else new)
+        return containers[id(value)]
+
+    below = {row: {k: stored(v) for k, v in vars(n).items()} for row, n in nodes if vars(n)}
+    state = below.pop(0, {})
     return state | {_DESCENDANTS: below} if below else state
 
 

@@ -87,6 +87,9 @@ class Navigation:
         """This node, then `previous_elements`."""
         return self._self_and(self.previous_elements)
 
+    def setup(self, *links: Any, **named_links: Any) -> None:
+        """Do nothing. In Beautiful Soup this stores a node's links, which here are derived."""
+
     def _self_and(self: PageElement, others: Iterable[PageElement]) -> Iterator[PageElement]:
         return chain(() if self.hidden else (self,), others)
 

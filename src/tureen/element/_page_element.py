@@ -142,6 +142,8 @@ class PageElement(Navigation, SearchesAround):
 
     def wrap(self, wrap_inside: Tag) -> Tag:
         """Put a tag where this node is, move this node into it, and return that tag."""
+        if not isinstance(wrap_inside, PageElement):
+            self._as_nodes([wrap_inside])  # This raises the usual errors.
         if isinstance(wrap_inside, str) or wrap_inside._is_document:
             raise TypeError("wrap() takes a tag, such as soup.new_tag('div').")
         edit.wrap(self, wrap_inside)

@@ -3,13 +3,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, overload
 
 from tureen._output.markup import render
 from tureen.formatter import FormatterChoice
 
 if TYPE_CHECKING:
-    from tureen.element import Tag
+    from tureen.element import PageElement, Tag
 
 DEFAULT_OUTPUT_ENCODING = "utf-8"
 
@@ -18,7 +19,8 @@ class Printing:
     """Ways to write a tag as markup.
 
     `formatter` is "minimal", "html", "html5", None, a function or a `Formatter`. Each method
-    raises ValueError rather than write text that a parser would read back as markup.
+    raises ValueError rather than write text that a parser would read back as markup. None escapes
+    nothing and checks nothing.
     """
 
     __slots__ = ()
@@ -28,6 +30,7 @@ class Printing:
         indent_level: int | None = None,
         eventual_encoding: str | None = DEFAULT_OUTPUT_ENCODING,
         formatter: FormatterChoice = "minimal",
+        iterator: Iterable[PageElement] | None = None,
     ) -> str:
         """Return this tag as markup.
 
@@ -35,9 +38,11 @@ class Printing:
             indent_level: Put each node on its own line, starting at this depth.
             eventual_encoding: What a <meta> charset should say. None leaves it as it is.
             formatter: How to escape text.
+            iterator: Write just these tags and strings, which must be in document order.
         """
-        level = _level(indent_level)
-        return render(self, self.formatter_for_name(formatter), eventual_encoding, level)
+        tag, level = self if iterator is None else _holder_of(iterator, self), _level(indent_level)
+        chosen = self.formatter_for_name(formatter)
+        return render(tag, chosen, eventual_encoding, level, iterator is None)
 
     def decode_contents(
         self: Tag,
@@ -90,9 +95,28 @@ class Printing:
     def __str__(self: Tag) -> str:
         return self.decode()
 
+    __unicode__ = __str__
+
     def __repr__(self: Tag) -> str:
-        return self.decode()
+        try:
+            return self.decode()
+        except ValueError:  # Debuggers, tracebacks and hash() must not fail.
+            return "(a tag that cannot be written as markup: str() says why)"
 
 
 def _level(indent_level: int | None) -> int | None:
-    return 0 if isinstance(indent_level, bool) else indent_level
+    return 0 if isinstance(indent_level, bool) else indent_level and max(indent_level, 0)
+
+
+def _holder_of(nodes: Iterable[Any], like: Tag) -> Tag:
+    """Copy some nodes into a new tag. Each goes inside its parent, if that is among them."""
+    holder = like.copy_self()
+    copies: dict[int, Tag] = {}
+    for node in list(nodes):
+        twin = node.__copy__() if node.name is None else node.copy_self()
+        if node._is_document:
+            twin = holder
+        else:
+            copies.get(id(node.parent), holder).append(twin)
+        copies[id(node)] = twin
+    return holder

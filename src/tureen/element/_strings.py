@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from tureen._output.markup import render_string
@@ -48,13 +49,21 @@ class NavigableString(str, PageElement):
         StringTable(self, value, _MADE_BY_A_PROGRAM)
         return self
 
-    #: Only tags have names, so this tells the two apart.
-    name: None = None
+    _name = None
+    if TYPE_CHECKING:
+        name: None
+    else:
+        name = property(attrgetter("_name"), doc="Always None, which tells a string from a tag.")
 
     @property
     def string(self) -> Self:
         """This string itself, so that a loop over tags and strings can ask either."""
         return self
+
+    def setup(self, *links: Any, **named_links: Any) -> None:
+        """Ready a string that a subclass made with `str.__new__`. The links are ignored."""
+        if not hasattr(self, "_table"):
+            StringTable(self, str.__str__(self), _MADE_BY_A_PROGRAM)
 
     def __getitem__(self, key: Any) -> str:
         if isinstance(key, str):

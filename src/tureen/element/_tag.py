@@ -124,6 +124,8 @@ class Tag(
         edit.create(self, table)
 
     def _rename(self, name: str) -> None:
+        if not isinstance(name, str):
+            raise TypeError(f"A tag's name must be a str, not {name!r}. See unwrap() to drop it.")
         self._settle()
         self._change_traits(
             can_be_empty=self.can_be_empty_element, text_kinds=self._usual_text_kinds()
@@ -172,7 +174,10 @@ class Tag(
         clock.attributes = object()
 
     attrs: dict[str, Any] = property(  # type: ignore[assignment]
-        _settle, _set_attrs, doc="The attributes, as a live dict. `class` holds a list."
+        _settle,
+        _set_attrs,
+        lambda tag: tag._set_attrs(None),
+        doc="The attributes, as a live dict. `class` holds a list.",
     )
 
     def get(self, key: str, default: Any = None) -> Any:
@@ -193,6 +198,8 @@ class Tag(
         clock.attributes = object()  # The user's own kind of dict would not say so.
         if value.__class__ is str or isinstance(attrs, attributes.AttributeDict):
             attrs[key] = value
+            if value.__class__ is str and "\r" in value:
+                self._change_traits()  # So that output escapes it.
         elif ruled := attributes.filled(self._traits.dialect.dict_class, {key: value}):
             attrs.update(ruled)
         else:
@@ -238,7 +245,7 @@ class Tag(
     @contents.setter
     def contents(self, children: Iterable[PageElement | str]) -> None:
         if children is not self._contents:
-            edit.assign(self, children)
+            edit.assign_new_list(self, children)
 
     @property
     def children(self) -> Iterator[PageElement]:
@@ -286,7 +293,7 @@ class Tag(
 
     def _usual_text_kinds(self) -> Any:
         traits = self._table.traits[self._row]
-        if kinds := traits.text_kinds:
+        if (kinds := traits.text_kinds) is not None:
             return {kinds} if isinstance(kinds, type) else kinds
         dialect = traits.dialect
         if kind := dialect.string_containers.get(self._name):
@@ -331,4 +338,4 @@ class Tag(
         return isinstance(other, Tag) and self._name == other._name and are_equal(self, other)
 
     def __hash__(self) -> int:
-        return hash(str(self))
+        return hash(Printing.__repr__(self))
