@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from tureen._search.query import Query
-from tureen._search.results import ResultSet
+from tureen._search.results import ResultSet, at_most
 from tureen._support import warn_renamed
 from tureen._tree.dialect import Dialect, Traits
 
@@ -56,7 +55,8 @@ class ElementFilter:
         self, generator: Iterable[PageElement], limit: int | None = None
     ) -> ResultSet[Any]:
         """Return the matches in a sequence of tags and strings, at most `limit` of them."""
-        return ResultSet(self, islice(self.filter(generator), max(limit, 1) if limit else None))
+        matches = self.filter(generator)
+        return ResultSet(self, at_most(limit, matches) if limit else matches)
 
     def allow_tag_creation(
         self, nsprefix: str | None, name: str, attrs: Mapping[str, Any] | None

@@ -95,7 +95,7 @@ def _in_full(tag: Any, small: int, most_lines: int) -> list[str] | None:
         if room < 0:
             return None
     try:
-        text = repr(tag)
+        text = str(tag)
     except ValueError:  # Output refuses some edits, and then it helps most to see the tree.
         return None
     lines = text.replace("\r\n", "\n").split("\n")

@@ -27,6 +27,8 @@ def check_name(name: str, is_tag: bool, is_xml: bool, is_sgml_like: bool) -> Non
     # HTML, 13.2.5.8 and 13.2.5.33: what ends a name.
     stop = r"\s/>" if is_sgml_like else r" \t\n\r\f/>"
     pattern = f"[a-zA-Z][^{stop}]*" if is_tag else f"[^{stop}][^{stop}=]*"
+    if "\0" in name and (is_tag or not is_sgml_like):
+        refuse_null(name)
     if not re.fullmatch(pattern, name):
         start = "start with an ASCII letter and " if is_tag else ""
         _refuse(what, name, f"a name must {start}have no space, '/', '>' or '='")

@@ -1,9 +1,16 @@
 """The list that searches return."""
 
 from collections.abc import Iterable
+from itertools import islice
+from sys import maxsize
 from typing import TYPE_CHECKING, Any, NoReturn, SupportsIndex, TypeVar
 
 Found = TypeVar("Found")
+
+
+def at_most(limit: float, matches: Iterable[Found]) -> Iterable[Found]:
+    """Programs pass any number as a limit, infinity included."""
+    return islice(matches, 1 if limit < 1 else int(limit) if limit < maxsize else None)
 
 
 class ResultSet(list[Found]):

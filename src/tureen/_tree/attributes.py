@@ -25,6 +25,7 @@ def _ticking(method: Callable[..., Any]) -> Any:
         clock.attributes = object()
         return method(*args, **kwargs)
 
+    change.__doc__ = method.__doc__
     return change
 
 

@@ -7,11 +7,13 @@ its `_contents` is only a cache. The ancestors of an open tag are all open.
 
 from __future__ import annotations
 
+import threading
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
+from weakref import ref
 
 from tureen._tree import clock
 from tureen._tree.table import Table
@@ -95,10 +97,22 @@ def next_element(node: PageElement) -> Any:
     return None
 
 
+_assigned = threading.local()
+
+
+def assign_previous_element(node: PageElement, value: PageElement | None) -> None:
+    """Let the next read give this back, if the node is in no tree yet.
+
+    Code that builds a tree by hand goes on to say `node.previous_element.next_element = node`.
+    """
+    _assigned.link = None if value is None or parent(node) else (ref(node), ref(value))
+
+
 def previous_element(node: PageElement) -> Any:
     above = parent(node)
     if above is None:
-        return None
+        link = vars(_assigned).pop("link", None)
+        return link[1]() if link and link[0]() is node else None
     if above._open:
         sibling = previous_sibling(node)
         found = above if sibling is None else last_descendant(sibling)

@@ -13,7 +13,7 @@ from tureen._tree.table import Table
 _CHILD, _DESCENDANT = ">", " "
 # Matching recurses once for each compound, so soupsieve gets the rest of a very long chain.
 _LONGEST_CHAIN = 32
-_MOST_NAMES = 500
+_MOST_NAMES, _LONGEST_NAME = 500, 100
 
 
 class Undecided(Exception):
@@ -114,14 +114,21 @@ def compounds_by_name(compiled: Any) -> Mapping[Any, list[Compound]]:
     def for_name(name: Any) -> Any:
         if name.__class__ is not str:
             return ()
-        if len(by_name) > _MOST_NAMES:
-            by_name.clear()
         found = [last for last in lasts if last.name is None or last.name.lower() == name.lower()]
         # Every template must be seen, so that its content can be passed over.
         return found or _NoCompounds() if name.lower() == "template" else found
 
-    by_name: Memo[Any, Any] = Memo(for_name)
-    return by_name
+    return _FewNames(for_name)
+
+
+class _FewNames(Memo[Any, Any]):
+    """It outlives the documents, so it keeps only a bounded number of short names."""
+
+    def __missing__(self, name: Any) -> Any:
+        if len(self) > _MOST_NAMES:
+            self.clear()
+        is_long = name.__class__ is str and len(name) > _LONGEST_NAME
+        return self._compute(name) if is_long else super().__missing__(name)
 
 
 class _NoCompounds(list[Compound]):

@@ -6,6 +6,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable
 from itertools import groupby
+from operator import index
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from tureen._support import warn
@@ -33,7 +34,7 @@ class Editing:
     def insert(self: Tag, position: int, *new_children: PageElement | str) -> list[PageElement]:
         """Put tags or text at a position in `contents`, and return them as nodes."""
         nodes = self._as_nodes(new_children)
-        edit.insert(self, position, nodes)
+        edit.insert(self, index(position), nodes)
         return nodes
 
     @overload

@@ -13,9 +13,9 @@ if TYPE_CHECKING:
     from tureen.element import PageElement, Tag
 
 
-def _link(derive: Callable[[Any], Any], doc: str) -> Any:
+def _link(derive: Callable[[Any], Any], doc: str, assign: Any = lambda node, value: None) -> Any:
     # Programs that edit `.contents` go on to mend the links by hand. Ours are already right.
-    return property(derive, lambda node, value: None, doc=doc)
+    return property(derive, assign, doc=doc)
 
 
 class Navigation:
@@ -34,7 +34,9 @@ class Navigation:
         walk.next_element, "The node that starts next: a first child, if there is one."
     )
     previous_element: PageElement | None = _link(
-        walk.previous_element, "The node that starts just before this one."
+        walk.previous_element,
+        "The node that starts just before this one.",
+        walk.assign_previous_element,
     )
 
     @property

@@ -4,11 +4,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tureen._search.query import Query
-from tureen._search.results import ResultSet
+from tureen._search.results import ResultSet, at_most
 from tureen._tree import walk
 from tureen.css import CSS, Namespaces
 from tureen.filter import ElementFilter
@@ -52,7 +51,7 @@ def _matches(
 
 
 def _all(found: tuple[Any, Iterator[Any]], limit: int | None) -> Any:
-    return ResultSet(found[0], islice(found[1], max(limit, 1)) if limit else found[1])
+    return ResultSet(found[0], at_most(limit, found[1]) if limit else found[1])
 
 
 class SearchesAround:
