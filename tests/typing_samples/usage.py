@@ -1,0 +1,60 @@
+"""Only type checkers read this. Each ignore marks an error that they must find."""
+
+import copy
+import re
+from typing import assert_type
+
+from tureen import (
+    BeautifulSoup,
+    Comment,
+    NavigableString,
+    PageElement,
+    ResultSet,
+    SoupStrainer,
+    Tag,
+)
+
+
+def accepted(soup: BeautifulSoup, tag: Tag) -> None:
+    assert_type(soup.find("a"), Tag | None)
+    assert_type(soup.a, Tag | None)
+    assert_type(soup.find("a", string="x", class_=re.compile("y")), Tag | None)
+    assert_type(soup.find(id="x"), Tag | None)
+    assert_type(soup.find(string="x"), NavigableString | None)
+    assert_type(soup.find(lambda each: each.name == "a"), Tag | None)
+    assert_type(soup.find_all("a", href=True), ResultSet[Tag])
+    assert_type(soup(["a", "b"], {"id": "x"}, limit=2), ResultSet[Tag])
+    assert_type(soup.find_all(string=True), ResultSet[NavigableString])
+    assert_type(soup.find_all(SoupStrainer("a")), ResultSet[Tag | NavigableString])
+    assert_type(tag.find_next_sibling("p"), Tag | None)
+    assert_type(tag.find_all_previous(string="x"), ResultSet[NavigableString])
+    assert_type(tag.find_parent("p"), Tag | None)
+    assert_type(soup.select("a"), ResultSet[Tag])
+    assert_type(soup.select_one("a"), Tag | None)
+    assert_type(tag.name, str)
+    assert_type(tag.parent, Tag | None)
+    assert_type(tag.next_sibling, PageElement | None)
+    assert_type(tag.string, NavigableString | None)
+    assert_type(tag.get_text(strip=True), str)
+    assert_type(tag.prettify(), str)
+    assert_type(tag.prettify("utf-8"), bytes)
+    assert_type(tag.append(soup.new_tag("b")), Tag)
+    assert_type(tag.append(Comment("x")), Comment)
+    assert_type(tag.append("x"), NavigableString)
+    assert_type(copy.copy(tag).extract(), Tag)
+    tag.string = tag.name = "b"
+    tag["checked"] = True
+    tag.contents = [tag, "text"]
+    print(tag["href"].startswith("/"), [a.get("href") for a in soup("a")])
+    with open("page.html", "rb") as file:
+        BeautifulSoup(file, "lxml", parse_only=SoupStrainer("a"))
+
+
+def refused(soup: BeautifulSoup, tag: Tag) -> None:
+    soup.find("a").get_text()  # type: ignore[union-attr]
+    soup.select_one("a")["href"]  # type: ignore[index]
+    soup.find_all("a").get_text()  # type: ignore[attr-defined]
+    soup.find_all(string=True)[0].has_attr("id")  # type: ignore[attr-defined]
+    tag.append(5)  # type: ignore[call-overload]
+    tag.get_text(strip="yes")  # type: ignore[arg-type]
+    BeautifulSoup(5, "lxml")  # type: ignore[arg-type]
