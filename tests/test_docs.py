@@ -41,4 +41,8 @@ def test_public_names_have_docstrings(name):
                 own = (member for member in vars(owner) if not member.startswith("_"))
                 found |= {f"{public}.{member}": getattr(value, member) for member in own}
     described = (k for k, v in found.items() if callable(v) or isinstance(v, property))
-    assert [public for public in described if not inspect.getdoc(found[public])] == []
+    docstrings = {public: inspect.getdoc(found[public]) for public in described}
+    assert [public for public, text in docstrings.items() if not text] == []
+    # In the API reference, a tag outside backticks would be taken for markup.
+    outside = {public: re.sub("`[^`]*`", "", text) for public, text in docstrings.items()}
+    assert [public for public, text in outside.items() if re.search(r"<\w+>", text)] == []

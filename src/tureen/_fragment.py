@@ -32,7 +32,7 @@ _XML_WRAPPER = "tureen-fragment"
 
 
 def parse_fragment(markup: Markup, features: Features = "lxml", **kwargs: Any) -> BeautifulSoup:
-    """Parse a piece of markup, such as `<tr><td>1</td></tr>`, with no <html> or <body> added.
+    """Parse a piece of markup, such as `<tr><td>1</td></tr>`, with no `<html>` or `<body>` added.
 
     Returns a soup of the top-level nodes, which can be passed whole to `append()` and its kin.
     `features` and the other arguments are as in `BeautifulSoup`.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import IO, Any, ClassVar, Literal
+from typing import IO, TYPE_CHECKING, Any, ClassVar, Literal
 
 from tureen import _input
 from tureen._search.strain import strain
@@ -43,7 +43,19 @@ _DROPPED_ARGUMENTS = (
 )
 
 
-class BeautifulSoup(Tag):
+class _CollectsFirst:
+    """A collection that ran after the new soup was made would age it beyond the next one."""
+
+    __slots__ = ()
+
+    if not TYPE_CHECKING:
+
+        def __new__(cls, *args, **kwargs):
+            collector.collect_if_due()
+            return object.__new__(cls)
+
+
+class BeautifulSoup(Tag, _CollectsFirst):
     """A parsed HTML or XML document. It works like a `Tag` that holds the whole of it.
 
     Args:
@@ -108,7 +120,6 @@ class BeautifulSoup(Tag):
             _input.warn_if_locator(text)
         if not self.is_xml:
             _input.warn_if_xml(text)
-        collector.collect_if_due()
         forms = self.builder.prepare_markup(
             text, from_encoding, exclude_encodings=exclude_encodings
         )

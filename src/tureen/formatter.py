@@ -54,7 +54,7 @@ class Formatter(EntitySubstitution):
         self.indent = indent if isinstance(indent, str) else " "
 
     def substitute(self, ns: str) -> str:
-        """Escape a string, unless it is the text of a tag such as <script>."""
+        """Escape a string, unless it is the text of a tag such as `<script>`."""
         parent = getattr(ns, "parent", None)
         if self.entity_substitution is None or (
             parent is not None and self._is_raw_text(parent.name, parent._traits)

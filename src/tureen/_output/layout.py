@@ -1,7 +1,11 @@
 """Join rows' opening and closing markup, as it is or one node to a line."""
 
 from tureen._tree.table import Table
+from tureen.exceptions import LimitExceeded
 from tureen.formatter import Formatter
+
+MAX_INDENTATION = 200_000_000
+_WIDE_MARGIN = 1000
 
 
 def compact(opening: list[str], closing: list[str], sizes: list[int], first: int) -> str:
@@ -35,7 +39,7 @@ def indented(
     waiting: list[tuple[int, str]] = []
     names, sizes, traits, step = table.names, table.sizes, table.traits, formatter.indent
     margin, is_xml = step * level, formatter.language == formatter.XML
-    row, stop = first, -1
+    row, stop, wide_margins = first, -1, 0
     while True:
         while row == stop:
             stop, end_tag = waiting.pop()
@@ -59,4 +63,16 @@ def indented(
             if closing[row]:
                 waiting.append((stop, closing[row]))
                 stop, margin = row + sizes[row], margin + step
+                if len(margin) > _WIDE_MARGIN:
+                    wide_margins += 2 * len(margin)
+                    _check_indentation(wide_margins, len(waiting))
         row += 1
+
+
+def _check_indentation(size: int, depth: int) -> None:
+    """Indentation grows as the square of the depth."""
+    if size > MAX_INDENTATION:
+        raise LimitExceeded(
+            f"The tree is at least {depth:,} levels deep, and indenting it would take over "
+            f"{MAX_INDENTATION:,} characters. Use str() instead of prettify()."
+        )

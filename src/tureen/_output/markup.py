@@ -126,7 +126,7 @@ class _Speller:
                     opening[row] = f"<{name}{attrs}>"
                     closing[row] = f"</{name}>"
             else:
-                self.tag(row, name, value, traits)
+                self.tag(row, name, value, traits, is_usual)
         self.finish()
 
     def is_usual(self, traits: Traits) -> bool:
@@ -153,7 +153,7 @@ class _Speller:
                 markup += f" {key}={quote(self.escape_value(value))}"
         return markup
 
-    def tag(self, row: int, name: str, value: Any, traits: Traits) -> None:
+    def tag(self, row: int, name: str, value: Any, traits: Traits, is_usual: bool) -> None:
         if self.formatter._is_raw_text(name.lower() if traits.edited else name, traits):
             self.raw_rows.update(self.table.child_rows(row))
         if traits.hidden or (not name and self.snapshot.node(row).decomposed):
@@ -167,7 +167,11 @@ class _Speller:
                 self.text_only_rows.append(row)
             if name in _DROP_FIRST_NEWLINE and self.dialect.drops_first_newline:
                 self.newline_rows.append(row)
-        attrs = self.any_attribute_markup(row, name, value, traits)
+        names_encoding = name == "meta" and ("charset" in value or "http-equiv" in value)
+        if is_usual and value.__class__ is dict and not names_encoding:
+            attrs = self.attribute_markup(value, traits.dialect.listed_attributes[name])
+        else:
+            attrs = self.any_attribute_markup(row, name, value, traits)
         is_void = self.table.sizes[row] == 1 and traits.is_void(name)
         self.opening[row] = f"<{full_name}{attrs}{self.void_end if is_void else '>'}"
         self.closing[row] = "" if is_void else f"</{full_name}>"

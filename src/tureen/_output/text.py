@@ -20,5 +20,7 @@ def text_below(node: PageElement, kinds: Container[Any], separator: str, strip: 
     pieces: list[str] = []
     for table, start, stop in walk.runs_below(node):
         names, values = table.names, table.values
-        pieces += [values[row] for row in range(start, stop) if names[row] in kinds]
+        for row in range(start, stop):
+            if names[row] in kinds:
+                pieces.append(values[row])
     return separator.join(filter(None, map(str.strip, pieces)) if strip else pieces)

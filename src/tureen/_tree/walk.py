@@ -34,6 +34,15 @@ def parent(node: PageElement) -> Tag | None:
     return found  # type: ignore[no-any-return]
 
 
+def parent_row(table: Table, row: int) -> tuple[Table, int] | None:
+    """Where a row's parent is. This makes no node."""
+    node = table.nodes.get(row)
+    if node is None or (above := node._parent) is ...:
+        up = table.ups[row]
+        return (table, row - up) if up else None
+    return None if above is None else (above._table, above._row)
+
+
 def root(node: PageElement) -> PageElement:
     while (above := parent(node)) is not None:
         node = above

@@ -9,7 +9,7 @@ from tureen._tree.attributes import NO_ATTRIBUTES
 from tureen._tree.dialect import Traits
 from tureen._tree.table import DOCUMENT_NAME, Position, Table
 
-_MOST_NAMES = 2000
+_MOST_NAMES, _LONGEST_NAME = 2000, 64
 
 
 class Context(NamedTuple):
@@ -34,8 +34,7 @@ def _collapsed(space: str) -> str:
 class Writer:
     """Appends rows for balanced events.
 
-    `start`, `end` and `data` are called for every node. So `data` is a list's own `append`, and
-    the other two are closures over local variables, which spell out `end_text`'s usual case.
+    `start`, `end` and `data` are called for every node, so they are closures over local variables.
 
     Attributes:
         start: Opens an element, given its name and a dict that the writer may keep.
@@ -52,42 +51,73 @@ class Writer:
         values: list[Any] = []
         sizes: list[int] = []
         stack: list[int] = []
-        pieces: list[str] = []
+        # Most text comes in one piece, which gets its row at once. While more may follow, that is
+        # `first_piece`. Any more wait in `later_pieces`, and are joined when the text ends.
+        first_piece: str | None = None
+        later_pieces: list[str] = []
         # Ordinary names seen so far. One lookup both skips `_enter` and shares the string.
         ordinary: dict[str, str] = {}
-        collapsed = self._collapsed = Memo(_collapsed)
+        collapsed = Memo(_collapsed)
         context_row, text_kind, collapses = -1, None, False
 
         def use(context: Context) -> None:
             nonlocal context_row, text_kind, collapses
             context_row, text_kind, collapses, _, _ = self.context = context
 
-        def start(name: str, attrs: Any) -> None:
-            if pieces:
-                text = pieces.pop() if len(pieces) == 1 else self._take_text()
+        def data(text: str) -> None:
+            nonlocal first_piece
+            if first_piece is None:
+                first_piece = text
                 names.append(text_kind)
                 values.append(collapsed[text] if text.isspace() and collapses else text)
                 sizes.append(1)
+            else:
+                later_pieces.append(text)
+
+        def start(name: str, attrs: Any) -> None:
+            nonlocal first_piece
+            if later_pieces:
+                end_text()
+            first_piece = None
             stack.append(len(names))
             names.append(ordinary.get(name) or self._enter(name))
             values.append(attrs or NO_ATTRIBUTES)
             sizes.append(1)
 
         def end(name: object) -> None:
-            if pieces:
-                text = pieces.pop() if len(pieces) == 1 else self._take_text()
-                names.append(text_kind)
-                values.append(collapsed[text] if text.isspace() and collapses else text)
-                sizes.append(1)
+            nonlocal first_piece
+            if later_pieces:
+                end_text()
+            first_piece = None
             row = stack.pop()
             sizes[row] = len(names) - row
             if row == context_row:
                 use(self.context.outer)
 
-        self.start, self.end = start, end
-        self.data, self.use = pieces.append, use
+        def end_text(kind: Any = None) -> None:
+            """End the text so far, as a string of the given kind or of the usual one."""
+            nonlocal first_piece
+            if first_piece is not None:
+                # As Beautiful Soup has it, even `<!---->` holds a space.
+                if later_pieces or not first_piece:
+                    text = first_piece + "".join(later_pieces)
+                    later_pieces.clear()
+                    values[-1] = (
+                        _collapsed(text) if collapses and (text.isspace() or not text) else text
+                    )
+                if kind is not None:
+                    names[-1] = self._dialect.element_classes.get(kind, kind)
+                first_piece = None
+
+        def swap_first_piece(new: str | None) -> str | None:
+            nonlocal first_piece
+            old, first_piece = first_piece, new
+            return old
+
+        self.start, self.end, self.data, self.end_text, self.use = start, end, data, end_text, use
         self.names, self.values, self.sizes, self.stack = names, values, sizes, stack
-        self.pieces, self._ordinary = pieces, ordinary
+        self._swap_first_piece, self._later_pieces = swap_first_piece, later_pieces
+        self._ordinary, self._collapsed = ordinary, collapsed
         self._special: set[str] = set()
         self.traits_at: dict[int, Traits] = {}
         self.position_at: dict[int, Position] = {}
@@ -97,10 +127,10 @@ class Writer:
 
     def begin(self, traits: Traits, text_kind: Any, kept_empty: Collection[str] = ()) -> None:
         """Start a document. `kept_empty` names void elements that the parser takes for others."""
-        dialect = traits.dialect
+        dialect = self._dialect = traits.dialect
         self.traits, self._kept_empty = traits, kept_empty
-        special = {*dialect.string_containers, *(dialect.preserve_whitespace or ()), *kept_empty}
         self.on_kept_empty: Callable[[], Any] = tuple
+        special = {*dialect.string_containers, *(dialect.preserve_whitespace or ()), *kept_empty}
         if special != self._special:
             self._special = special
             self._ordinary.clear()
@@ -112,7 +142,8 @@ class Writer:
         self.use(_context((-1, text_kind, dialect.collapses_whitespace, None, None)))
 
     def clear(self) -> None:
-        del self.names[:], self.values[:], self.sizes[:], self.stack[:], self.pieces[:]
+        del self.names[:], self.values[:], self.sizes[:], self.stack[:], self._later_pieces[:]
+        self._swap_first_piece(None)
         self._collapsed.clear()
         self.traits_at.clear()
         self.position_at.clear()
@@ -121,16 +152,20 @@ class Writer:
         if name not in self._special:
             if len(self._ordinary) > _MOST_NAMES:
                 self._ordinary.clear()
-            self._ordinary[name] = name
+            if len(name) <= _LONGEST_NAME:  # These outlive the document.
+                self._ordinary[name] = name
         elif name in self._kept_empty:
             self.stack[-1] = 0  # Its end will only touch the document's size.
             self.on_kept_empty()
         else:
-            dialect, outer = self.traits.dialect, self.context
-            kind = dialect.string_containers.get(name)
-            kind = dialect.element_classes.get(kind, kind) or outer.text_kind
-            collapses = outer.collapses and name not in (dialect.preserve_whitespace or ())
-            self.use(_context((self.stack[-1], kind, collapses, outer.scope, outer)))
+            dialect, outer = self._dialect, self.context
+            _, kind, collapses, scope, _ = outer
+            if name in dialect.string_containers:
+                kind = dialect.string_containers[name]
+                kind = dialect.element_classes.get(kind, kind)
+            if name in (dialect.preserve_whitespace or ()):
+                collapses = False
+            self.use(_context((self.stack[-1], kind, collapses, scope, outer)))
         return name
 
     def enter(self, text_kind: Any, collapses: bool, scope: Any) -> None:
@@ -139,38 +174,28 @@ class Writer:
         outer = outer.outer if outer.row == row else outer
         self.use(_context((row, text_kind, collapses, scope, outer)))
 
-    def _take_text(self) -> str:
-        text = "".join(self.pieces)
-        self.pieces.clear()
-        return text
-
-    def end_text(self, kind: Any = None) -> None:
-        """Make the text so far a string, of the given kind or of the usual one."""
-        if self.pieces:
-            classes, context = self.traits.dialect.element_classes, self.context
-            self.names.append(context.text_kind if kind is None else classes.get(kind, kind))
-            text = self._take_text()
-            # As Beautiful Soup has it, even `<!---->` holds a space.
-            is_space = context.collapses and (not text or text.isspace())
-            self.values.append(_collapsed(text) if is_space else text)
-            self.sizes.append(1)
-
     def string(self, kind: Any, text: str) -> None:
         """Add a whole string of some kind, such as a comment."""
         self.end_text()
-        self.pieces.append(text)
+        self.data(text)
         self.end_text(kind)
 
     def mark(self) -> tuple[Any, ...]:
         """The state of the parse, for `rewind`."""
-        return len(self.names), self.stack[:], self.pieces[:], self.context
+        first_piece = self._swap_first_piece(None)
+        self._swap_first_piece(first_piece)
+        text = first_piece, self._later_pieces[:], self.values[-1]
+        return len(self.names), self.stack[:], self.context, *text
 
     def rewind(self, mark: tuple[Any, ...]) -> None:
         """Undo every event since the mark."""
-        count, self.stack[:], self.pieces[:], context = mark
+        count, self.stack[:], context, first_piece, self._later_pieces[:], last_value = mark
         del self.names[count:], self.values[count:], self.sizes[count:]
-        while self.traits_at and next(reversed(self.traits_at)) >= count:
-            self.traits_at.popitem()
+        self.values[-1] = last_value
+        self._swap_first_piece(first_piece)
+        for index in (self.traits_at, self.position_at):
+            while index and next(reversed(index)) >= count:
+                index.popitem()
         self.use(context)
 
     def forget_before(self, first: int) -> int:
@@ -180,7 +205,7 @@ class Writer:
         shift = first - len(kept)
         self._collapsed.clear()
         if first == len(self.names):
-            self.pieces.clear()
+            self.end_text()
         for column in (self.names, self.values, self.sizes):
             column[:first] = [column[row] for row in kept]
         self.stack[:] = [new_rows.get(row, row - shift) for row in self.stack]

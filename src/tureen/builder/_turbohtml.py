@@ -188,7 +188,10 @@ class _Values(DeferredValues):
             for key in node.attrs:
                 if key in _NAMESPACED_ATTRIBUTES and node.namespace is not self._api.Namespace.HTML:
                     key = _foreign_name(key)
-                attrs[key] = node.attr(key)
+                try:
+                    attrs[key] = node.attr(key)
+                except UnicodeEncodeError:  # It cannot look up a name that has a lone surrogate.
+                    attrs[key] = node.attrs.copy()[key]
             return attrs
         if type(node) is self._api.Doctype:
             return doctype_text(node.name, node.public_id, node.system_id)

@@ -33,9 +33,8 @@ def select(compiled: Any, tag: Tag) -> Iterator[Tag]:
             if search.matches(by_name[name], table, row):
                 yield table.node(row)
             # To soupsieve, as to a browser, a template's content is not part of the document.
-            if len(name) == len("template") and name.lower() == "template":
-                if search.judge().is_template(template := table.node(row)):
-                    in_templates.update(map(id, template.find_all()))
+            if _may_be_template(name) and search.judge().is_template(table.node(row)):
+                in_templates.update(map(id, table.node(row).find_all()))
 
 
 class _Search:
@@ -44,7 +43,7 @@ class _Search:
     def __init__(self, compiled: Any, tag: Tag) -> None:
         self._compiled, self._tag, self._judge = compiled, tag, None
         #: For a compound, whether each tag seen so far satisfies the compounds to its left.
-        self._related: dict[Compound, dict[int, bool]] = {}
+        self._related: dict[Compound, dict[tuple[Table, int], bool]] = {}
 
     def judge(self) -> Any:
         if self._judge is None:
@@ -59,9 +58,7 @@ class _Search:
             for compound in compounds:
                 if not compound.accepts(table, row):
                     continue
-                if compound.left is None or self._has_relative(
-                    compound, walk.parent(table.node(row))
-                ):
+                if compound.left is None or self._has_relative(compound, table, row):
                     if compound.is_complete:
                         return True
                     raise Undecided
@@ -69,28 +66,30 @@ class _Search:
             return bool(self.judge().match(table.node(row)))
         return False
 
-    def _has_relative(self, compound: Compound, above: Tag | None) -> bool:
-        """Whether a tag, or for the descendant combinator one above it, matches `compound.left`."""
+    def _has_relative(self, compound: Compound, table: Table, row: int) -> bool:
+        """Whether a row's parent, or for a descendant any ancestor, matches `compound.left`."""
         left: Any = compound.left
         known = self._related.get(compound) or self._related.setdefault(compound, {})
         passed, found = [], False
-        while above is not None:
-            key = id(above)
-            if key in known:
-                found = known[key]
+        while (above := walk.parent_row(table, row)) is not None:
+            if above in known:
+                found = known[above]
                 break
-            name = above._name
-            if above._is_document:
-                break
-            if len(name) == len("template") and name.lower() == "template":
+            table, row = above
+            if _may_be_template(table.names[row]):
                 raise Undecided
-            passed.append(key)
-            table, row, above = above._table, above._row, walk.parent(above)
+            if row == 0 and table.traits[0].node_class._is_document:
+                break
+            passed.append(above)
             found = left.accepts(table, row) and (
-                left.left is None or self._has_relative(left, above)
+                left.left is None or self._has_relative(left, table, row)
             )
             if found or compound.is_child:
                 break
-        for key in passed:
-            known[key] = found
+        for above in passed:
+            known[above] = found
         return found
+
+
+def _may_be_template(name: str) -> bool:
+    return len(name) == 8 and name.lower() == "template"

@@ -101,7 +101,7 @@ class EncodingDetector:
     def find_declared_encoding(
         cls, markup: str | bytes, is_html: bool = False, search_entire_document: bool = False
     ) -> str | None:
-        """Return the label in the XML declaration or, for HTML, in a <meta> tag near the top."""
+        """Return the label in the XML declaration or, for HTML, in a `<meta>` tag near the top."""
         head = markup if search_entire_document else markup[: _head_size(len(markup), is_html)]
         if isinstance(head, str):
             head = head.encode("utf-8", "replace")

@@ -22,7 +22,7 @@ _XML_DECLARATION = rb"""\s*<\?xml[^>]*?\sencoding\s*=\s*["']\s*([^"'>\s]+)\s*["'
 _INSIDE_TAG = rb"""(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+'|(?!["'])))*+"""
 # The parser would see no <meta> in these.
 _TEXT_ONLY = b"|".join(
-    rb"<%b[\s>].*?(?:</%b|\Z)" % (name, name)
+    rb"<%b[\s>](?:[^<]++|<(?!/%b))*+" % (name, name)
     for name in (b"script", b"style", b"textarea", b"title")
 )
 # HTML, 13.2.3.2: step over comments and other tags to the next <meta>.

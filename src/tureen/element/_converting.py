@@ -21,9 +21,9 @@ class Converting:
     def to_text(self: Tag, skip: str | None = None) -> str:
         """Return the text as a reader sees it.
 
-        Blocks and <br> break lines, a blank line surrounds a <p>, and tabs separate cells. <pre>
-        is kept as it is, and other white space collapses. Scripts, styles, the <head> and what is
-        marked `hidden` or `display: none` are left out, unless that is the very tag you call.
+        Blocks and `<br>` break lines, a blank line surrounds a `<p>`, and tabs separate cells.
+        `<pre>` is kept as it is, and other white space collapses. Scripts, styles, the `<head>` and
+        what is marked `hidden` or `display: none` are left out, unless that is the tag you call.
 
         Args:
             skip: A CSS selector for more to leave out, such as `"nav, .advert"`.
@@ -46,7 +46,7 @@ class Converting:
         """Return a table's grid: a list of equally long lists of strings, header included.
 
         A cell that spans rows or columns is repeated in each. Hidden rows, cells and text are left
-        out. Call it on a <table>, a part of one, or a tag that holds exactly one.
+        out. Call it on a `<table>`, a part of one, or a tag that holds exactly one.
 
         Raises:
             ValueError: The tag holds no table, or several.

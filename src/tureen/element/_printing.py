@@ -36,7 +36,7 @@ class Printing:
 
         Args:
             indent_level: Put each node on its own line, starting at this depth.
-            eventual_encoding: What a <meta> charset should say. None leaves it as it is.
+            eventual_encoding: What a `<meta>` charset should say. None leaves it as it is.
             formatter: How to escape text.
             iterator: Write just these tags and strings, which must be in document order.
         """
@@ -61,7 +61,7 @@ class Printing:
         formatter: FormatterChoice = "minimal",
         errors: str = "xmlcharrefreplace",
     ) -> bytes:
-        """Return this tag as bytes, with a <meta> charset rewritten to match.
+        """Return this tag as bytes, with a `<meta>` charset rewritten to match.
 
         Characters that the encoding lacks become references such as `&#9731;`.
         """

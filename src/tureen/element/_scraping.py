@@ -72,7 +72,7 @@ class Scraping:
     def get_section(self: Tag, until: str | None = None) -> BeautifulSoup:
         """Return a copy of what follows this heading, up to the next of the same or higher rank.
 
-        The heading may be wrapped in a <div> or a <header>. It is not part of the result.
+        The heading may be wrapped in a `<div>` or a `<header>`. It is not part of the result.
 
         Args:
             until: A CSS selector. Stop at its first match instead. With this, any tag can start
@@ -91,7 +91,7 @@ class Scraping:
     def get_url(self: Tag, attribute: str | None = None) -> str | None:
         """Return this tag's `href` or `src` as a browser resolves it, or None if it has neither.
 
-        It is resolved against the soup's `base_url`, the page's <base>, and in XML `xml:base`.
+        It is resolved against the soup's `base_url`, the page's `<base>`, and in XML `xml:base`.
         With none of them a relative URL stays relative. A malformed URL stays as it was written.
 
         Args:
@@ -101,9 +101,9 @@ class Scraping:
         return _extract.links.get_url(self, attribute)
 
     def get_links(self: Tag) -> list[str]:
-        """Return the URL of each <a> and <area> in this tag, resolved as by `get_url()`.
+        """Return the URL of each `<a>` and `<area>` in this tag, resolved as by `get_url()`.
 
-        They are in document order, with any repeats. In XML, a feed's <link> tags count too.
+        They are in document order, with any repeats. In XML, a feed's `<link>` tags count too.
         """
         return _extract.links.get_links(self)
 
@@ -116,7 +116,7 @@ class Scraping:
         _extract.links.make_absolute(self)
 
     def get_meta(self: Tag) -> dict[str, list[str]]:
-        """Return the <meta> tags as a dict of lists, such as `{"og:image": ["a.png", "b.png"]}`.
+        """Return the `<meta>` tags as a dict of lists, such as `{"og:image": ["a.png", "b.png"]}`.
 
         A key is a `name`, `property` or `http-equiv` in lower case, an `itemprop`, or "charset".
         """

@@ -150,23 +150,23 @@ def doctype_text(name: str | None, public_id: str | None, system_id: str | None)
 
 
 class Stylesheet(NavigableString):
-    """The text of a <style>. It is not part of an enclosing tag's text."""
+    """The text of a `<style>`. It is not part of an enclosing tag's text."""
 
 
 class Script(NavigableString):
-    """The text of a <script>. It is not part of an enclosing tag's text."""
+    """The text of a `<script>`. It is not part of an enclosing tag's text."""
 
 
 class TemplateString(NavigableString):
-    """Text inside a <template>. It is not part of an enclosing tag's text."""
+    """Text inside a `<template>`. It is not part of an enclosing tag's text."""
 
 
 class RubyTextString(NavigableString):
-    """A pronunciation, inside an <rt>. It is not part of an enclosing tag's text."""
+    """A pronunciation, inside an `<rt>`. It is not part of an enclosing tag's text."""
 
 
 class RubyParenthesisString(NavigableString):
-    """Text inside an <rp>. It is not part of an enclosing tag's text."""
+    """Text inside an `<rp>`. It is not part of an enclosing tag's text."""
 
 
 MAIN_TEXT_KINDS: set[type] = {NavigableString, CData}

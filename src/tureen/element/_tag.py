@@ -57,7 +57,7 @@ class Tag(
 ):
     """An element, such as `<a href="/">Home</a>`.
 
-    `tag["href"]` is an attribute, `tag.b` is the first <b> inside it or None, and `tag("b")` is
+    `tag["href"]` is an attribute, `tag.b` is the first `<b>` inside it or None, and `tag("b")` is
     all of them. Make one with `soup.new_tag()`, which gives it the document's rules.
     """
 
@@ -284,7 +284,7 @@ class Tag(
 
     @property
     def interesting_string_types(self) -> Any:
-        """The kinds of string that are this tag's text: `Script` in a <script>, for example."""
+        """The kinds of string that are this tag's text: `Script` in a `<script>`, for example."""
         return self._usual_text_kinds()
 
     @interesting_string_types.setter
