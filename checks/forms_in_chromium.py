@@ -9,17 +9,14 @@ $CHROMIUM. The exit status is 1 if a built-in page disagrees in a way that KNOWN
 
 import gzip
 import json
-import os
 import random
-import shutil
-import subprocess
 import sys
-import tempfile
 import threading
 from collections import Counter
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
-from urllib.parse import unquote
+
+from chromium import answer_from
 
 from tureen import BeautifulSoup, UnicodeDammit
 
@@ -213,21 +210,12 @@ def ask_chromium(pages):
         def log_message(self, *args):
             pass
 
-    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
-    if not chromium:
-        sys.exit("Chromium was not found. Put it on PATH, or set CHROMIUM.")
-    flags = """--headless --disable-gpu --disable-quic --no-first-run --disable-sync --dump-dom
-        --disable-background-networking --disable-component-update""".split()
-    flags.append("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        flags.append("--no-sandbox")
-    with HTTPServer(("127.0.0.1", 0), Handler) as server, tempfile.TemporaryDirectory() as profile:
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         address = f"http://127.0.0.1:{server.server_port}/dir/sub/page.html?x=1"
-        command = [chromium, *flags, f"--user-data-dir={profile}", address]
-        dump = subprocess.run(command, capture_output=True, check=True, timeout=300).stdout
+        answer = answer_from(address)
         server.shutdown()
-    return address, json.loads(unquote(BeautifulSoup(dump, "lxml").body.get_text()))
+    return address, answer
 
 
 def comparisons(soup, expected):

@@ -9,14 +9,12 @@ anything else disagrees, or if one of those no longer does.
 """
 
 import json
-import os
 import random
-import shutil
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from urllib.parse import unquote
+
+from chromium import answer_from
 
 from tureen import BeautifulSoup
 
@@ -90,21 +88,11 @@ def document(body):
 
 
 def inner_texts(bodies):
-    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
-    if not chromium:
-        sys.exit("Chromium was not found. Put it on PATH, or set CHROMIUM.")
-    flags = """--headless --disable-gpu --disable-quic --no-first-run --disable-sync --dump-dom
-        --disable-background-networking --disable-component-update""".split()
-    flags.append("--host-resolver-rules=MAP * ~NOTFOUND")
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        flags.append("--no-sandbox")
     pages = json.dumps(list(map(document, bodies))).replace("<", "\\u003c")
     with tempfile.TemporaryDirectory() as folder:
         harness = Path(folder, "harness.html")
         harness.write_text(f"<body><iframe></iframe><script>const PAGES={pages};{SCRIPT}</script>")
-        command = [chromium, *flags, f"--user-data-dir={folder}/profile", harness.as_uri()]
-        dump = subprocess.run(command, capture_output=True, check=True, timeout=300).stdout
-    return json.loads(unquote(BeautifulSoup(dump, "lxml").body.get_text()))
+        return answer_from(harness.as_uri())
 
 
 def lines(text):

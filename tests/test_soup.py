@@ -103,3 +103,13 @@ def test_new_nodes_follow_their_document(builder):
     assert soup.p.new_string("c", tureen.Comment).output_ready() == "<!--c-->"
     with pytest.raises(ValueError, match="no document"):
         soup.p.extract().new_tag("a")
+
+
+def test_a_misspelt_encoding_is_pointed_out():
+    with pytest.warns(UserWarning, match="'uft-8' names no encoding"):
+        assert BeautifulSoup("é".encode(), "lxml", from_encoding="uft-8").get_text() == "é"
+
+
+def test_a_strainer_in_the_wrong_place_is_pointed_out():
+    with pytest.raises(TypeError, match="parse_only="):
+        BeautifulSoup("<p>", "lxml", tureen.SoupStrainer("p"))

@@ -13,6 +13,7 @@ from tureen._tree.dialect import Traits
 from tureen._tree.table import DOCUMENT_NAME, Table
 from tureen.builder import TreeBuilder, builder_registry
 from tureen.builder._parse import Parse
+from tureen.dammit._codecs import find_codec
 from tureen.element import (
     DEFAULT_OUTPUT_ENCODING,
     PYTHON_SPECIFIC_ENCODINGS,
@@ -82,8 +83,8 @@ class BeautifulSoup(Tag, _CollectsFirst):
     ASCII_SPACES: ClassVar[str] = ASCII_SPACES
 
     _is_document = True
-    _parse: Any = None
-    _errors: Any = ()
+    _parse_in_progress: Any = None
+    _parse_errors: Any = ()
 
     builder: TreeBuilder
     markup: Any = None
@@ -129,6 +130,8 @@ class BeautifulSoup(Tag, _CollectsFirst):
     def _choose_builder(
         self, features: Features, builder: Any, options: dict[str, Any], has_markup: bool
     ) -> TreeBuilder:
+        if isinstance(builder or features, ElementFilter):
+            raise TypeError("Pass a SoupStrainer by its keyword: parse_only=SoupStrainer(...).")
         if builder is None:
             wanted = (features,) if isinstance(features, str) else tuple(features or ())
             builder = builder_registry._require(wanted or tuple(self.DEFAULT_BUILDER_FEATURES))
@@ -165,7 +168,7 @@ class BeautifulSoup(Tag, _CollectsFirst):
 
     def _parse_one(self, markup: Any, base_url: str | None, raises: bool) -> None:
         builder = self.builder
-        parse = self._parse = self._start_parse(base_url, raises)
+        parse = self._parse_in_progress = self._start_parse(base_url, raises)
         self.markup = markup
         try:
             builder.initialize_soup(self)
@@ -177,11 +180,11 @@ class BeautifulSoup(Tag, _CollectsFirst):
             table = parse.finish()
         finally:
             builder.soup = None
-            del self._parse, self.markup
+            del self._parse_in_progress, self.markup
             parse.release()
         self.contains_replacement_characters |= parse.replaced_characters
         if parse.errors or parse.list_errors:
-            self._errors = parse.list_errors or parse.errors
+            self._parse_errors = parse.list_errors or parse.errors
         self._become_root(table if self.parse_only is None else strain(table, self.parse_only))
         if self.element_classes and any(
             cls._has_own_constructor for cls in self.element_classes.values()
@@ -227,7 +230,7 @@ class BeautifulSoup(Tag, _CollectsFirst):
         For XML these are what was repaired. For HTML they are what the parser reports, which for
         html.parser is nothing.
         """
-        return list(self._errors() if callable(self._errors) else self._errors)
+        return list(self._parse_errors() if callable(self._parse_errors) else self._parse_errors)
 
     def handle_starttag(
         self,
@@ -240,7 +243,7 @@ class BeautifulSoup(Tag, _CollectsFirst):
         namespaces: Mapping[str, str] | None = None,
     ) -> Tag | None:
         """For builders: open an element, and return it. Its children are there after the parse."""
-        parse = self._parse
+        parse = self._parse_in_progress
         parse.handle_starttag(
             str(name), namespace, nsprefix, parse.adopt(name, attrs or {}), sourceline, sourcepos
         )
@@ -251,16 +254,16 @@ class BeautifulSoup(Tag, _CollectsFirst):
 
     def handle_endtag(self, name: str, nsprefix: str | None = None) -> None:
         """For builders: close the innermost open element of this name, and any inside it."""
-        self._parse.handle_endtag(name, nsprefix)
+        self._parse_in_progress.handle_endtag(name, nsprefix)
 
     def handle_data(self, data: str) -> None:
         """For builders: add a piece of text."""
-        self._parse.handle_data(str(data))
+        self._parse_in_progress.handle_data(str(data))
 
     def endData(self, containerClass: type[NavigableString] | None = None) -> None:
         """For builders: make the text so far one string, of a kind such as `Comment` if given."""
-        if self._parse is not None:
-            self._parse.endData(containerClass)
+        if self._parse_in_progress is not None:
+            self._parse_in_progress.endData(containerClass)
 
     def reset(self) -> None:
         """Empty the document."""
@@ -321,11 +324,11 @@ class BeautifulSoup(Tag, _CollectsFirst):
     def __getstate__(self) -> dict[str, Any]:
         # The filter has done its work, and may hold functions that cannot be pickled.
         errors = [tuple(error) for error in self.get_parse_errors()]
-        return super().__getstate__() | {"parse_only": None, "_errors": errors}
+        return super().__getstate__() | {"parse_only": None, "_parse_errors": errors}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)
-        self._errors = [ParseError(*error) for error in self._errors]
+        self._parse_errors = [ParseError(*error) for error in self._parse_errors]
 
 
 Tag._document_class = BeautifulSoup
@@ -360,6 +363,11 @@ def _check_arguments(
         raise ValueError(f"on_error must be 'repair' or 'raise', not {on_error!r}.")
     if from_encoding and isinstance(markup, str):
         warn("from_encoding has no effect on a str, which is already decoded.", UnusualUsageWarning)
+    elif isinstance(from_encoding, str) and from_encoding and not find_codec(from_encoding):
+        warn(
+            f"from_encoding={from_encoding!r} names no encoding, and is ignored.",
+            UnusualUsageWarning,
+        )
     if parse_only is None:
         return
     if not isinstance(parse_only, ElementFilter):

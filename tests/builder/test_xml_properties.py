@@ -91,7 +91,7 @@ def parse(markup, **options):
 def parse_in_pieces(markup, rng):
     class InPieces(LXMLTreeBuilderForXML):
         def feed(self, markup):
-            reader = self._reader(self.soup._parse)
+            reader = self._reader(self.soup._parse_in_progress)
             data, at, longest = markup.encode(), 0, rng.choice([1, 7, 100])
             while at < len(data):
                 size = rng.randint(1, longest)

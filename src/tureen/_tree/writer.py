@@ -4,11 +4,12 @@ from collections.abc import Callable, Collection
 from functools import partial
 from typing import Any, NamedTuple
 
-from tureen._support import ASCII_SPACES, Memo
 from tureen._tree.attributes import NO_ATTRIBUTES
 from tureen._tree.dialect import Traits
+from tureen._tree.fresh_table import FreshTable, Verbatim
 from tureen._tree.table import DOCUMENT_NAME, Position, Table
 
+_SOME_ONES = [1] * 256
 _MOST_NAMES, _LONGEST_NAME = 2000, 64
 
 
@@ -25,10 +26,6 @@ class Context(NamedTuple):
 
 # A NamedTuple's own constructor costs as much as three rows.
 _context: Callable[[tuple[Any, ...]], Context] = partial(tuple.__new__, Context)
-
-
-def _collapsed(space: str) -> str:
-    return space if space.strip(ASCII_SPACES) else "\n" if "\n" in space else " "
 
 
 class Writer:
@@ -49,6 +46,7 @@ class Writer:
     def __init__(self) -> None:
         names: list[Any] = []
         values: list[Any] = []
+        # Ones, of any length, until an end tag says otherwise. That saves an append for each row.
         sizes: list[int] = []
         stack: list[int] = []
         # Most text comes in one piece, which gets its row at once. While more may follow, that is
@@ -57,7 +55,6 @@ class Writer:
         later_pieces: list[str] = []
         # Ordinary names seen so far. One lookup both skips `_enter` and shares the string.
         ordinary: dict[str, str] = {}
-        collapsed = Memo(_collapsed)
         context_row, text_kind, collapses = -1, None, False
 
         def use(context: Context) -> None:
@@ -69,8 +66,7 @@ class Writer:
             if first_piece is None:
                 first_piece = text
                 names.append(text_kind)
-                values.append(collapsed[text] if text.isspace() and collapses else text)
-                sizes.append(1)
+                values.append(text if collapses else self._kept(text))
             else:
                 later_pieces.append(text)
 
@@ -82,7 +78,6 @@ class Writer:
             stack.append(len(names))
             names.append(ordinary.get(name) or self._enter(name))
             values.append(attrs or NO_ATTRIBUTES)
-            sizes.append(1)
 
         def end(name: object) -> None:
             nonlocal first_piece
@@ -90,7 +85,11 @@ class Writer:
                 end_text()
             first_piece = None
             row = stack.pop()
-            sizes[row] = len(names) - row
+            try:
+                sizes[row] = len(names) - row
+            except IndexError:
+                self.pad_sizes(len(names) // 2 + 64)
+                sizes[row] = len(names) - row
             if row == context_row:
                 use(self.context.outer)
 
@@ -102,9 +101,7 @@ class Writer:
                 if later_pieces or not first_piece:
                     text = first_piece + "".join(later_pieces)
                     later_pieces.clear()
-                    values[-1] = (
-                        _collapsed(text) if collapses and (text.isspace() or not text) else text
-                    )
+                    values[-1] = (text or " ") if collapses else self._kept(text)
                 if kind is not None:
                     names[-1] = self._dialect.element_classes.get(kind, kind)
                 first_piece = None
@@ -117,7 +114,7 @@ class Writer:
         self.start, self.end, self.data, self.end_text, self.use = start, end, data, end_text, use
         self.names, self.values, self.sizes, self.stack = names, values, sizes, stack
         self._swap_first_piece, self._later_pieces = swap_first_piece, later_pieces
-        self._ordinary, self._collapsed = ordinary, collapsed
+        self._ordinary = ordinary
         self._special: set[str] = set()
         self.traits_at: dict[int, Traits] = {}
         self.position_at: dict[int, Position] = {}
@@ -128,7 +125,7 @@ class Writer:
     def begin(self, traits: Traits, text_kind: Any, kept_empty: Collection[str] = ()) -> None:
         """Start a document. `kept_empty` names void elements that the parser takes for others."""
         dialect = self._dialect = traits.dialect
-        self.traits, self._kept_empty = traits, kept_empty
+        self.traits, self._kept_empty, self._has_verbatim = traits, kept_empty, False
         self.on_kept_empty: Callable[[], Any] = tuple
         special = {*dialect.string_containers, *(dialect.preserve_whitespace or ()), *kept_empty}
         if special != self._special:
@@ -136,15 +133,14 @@ class Writer:
             self._ordinary.clear()
         self.names.append(DOCUMENT_NAME)
         self.values.append(NO_ATTRIBUTES)
-        self.sizes.append(1)
         self.stack.append(0)
+        self.sizes += _SOME_ONES
         text_kind = dialect.element_classes.get(text_kind, text_kind)
         self.use(_context((-1, text_kind, dialect.collapses_whitespace, None, None)))
 
     def clear(self) -> None:
         del self.names[:], self.values[:], self.sizes[:], self.stack[:], self._later_pieces[:]
         self._swap_first_piece(None)
-        self._collapsed.clear()
         self.traits_at.clear()
         self.position_at.clear()
 
@@ -174,11 +170,23 @@ class Writer:
         outer = outer.outer if outer.row == row else outer
         self.use(_context((row, text_kind, collapses, scope, outer)))
 
+    def _kept(self, text: str) -> str:
+        if self._dialect.collapses_whitespace and text.isspace():
+            self._has_verbatim = True
+            return Verbatim(text)
+        return text
+
+    def pad_sizes(self, spare: int = 0) -> None:
+        """Make `sizes` as long as the other columns, with some rows to spare."""
+        count = len(self.names) + spare
+        self.sizes[count:] = []
+        self.sizes += [1] * (count - len(self.sizes))
+
     def string(self, kind: Any, text: str) -> None:
         """Add a whole string of some kind, such as a comment."""
         self.end_text()
-        self.data(text)
-        self.end_text(kind)
+        self.names.append(self._dialect.element_classes.get(kind, kind))
+        self.values.append((text or " ") if self.context.collapses else self._kept(text))
 
     def mark(self) -> tuple[Any, ...]:
         """The state of the parse, for `rewind`."""
@@ -203,9 +211,9 @@ class Writer:
         kept = [row for row in dict.fromkeys(self.stack) if row < first]
         new_rows = {row: new for new, row in enumerate(kept)} | {-1: -1}
         shift = first - len(kept)
-        self._collapsed.clear()
         if first == len(self.names):
             self.end_text()
+        self.pad_sizes()
         for column in (self.names, self.values, self.sizes):
             column[:first] = [column[row] for row in kept]
         self.stack[:] = [new_rows.get(row, row - shift) for row in self.stack]
@@ -231,7 +239,11 @@ class Writer:
         for row, special in self.traits_at.items():
             traits[row] = special
         positions = list(map(self.position_at.get, range(count))) if self.position_at else None
-        return Table(self.names[:], self.values[:], self.sizes[:], traits, positions)
+        self.pad_sizes()
+        columns = self.names[:], self.values[:], self.sizes[:], traits, positions
+        if self._dialect.collapses_whitespace:
+            return FreshTable(*columns, self._has_verbatim)
+        return Table(*columns)
 
     def finish(self) -> Table:
         """Close what is open, and hand over the table."""

@@ -35,7 +35,7 @@ class HTML5TreeBuilder(HTMLTreeBuilder):
         from html5lib.constants import E as messages
         from html5lib.html5parser import HTMLParser
 
-        parse, context = self.soup._parse, self._context
+        parse, context = self.soup._parse_in_progress, self._context
         parser: Any = HTMLParser(_scratch_tree_class())
         if parse.keeps_positions:
             parser.tree.parser = parser

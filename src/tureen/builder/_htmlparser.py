@@ -54,7 +54,7 @@ class HTMLParserTreeBuilder(HTMLTreeBuilder):
 
     def feed(self, markup: str) -> None:
         """Parse text."""
-        self._reader(self.soup._parse).read_all(markup)
+        self._reader(self.soup._parse_in_progress).read_all(markup)
 
     def _reader(self, parse: Parse) -> Reader:
         return _Reader(parse, self)

@@ -38,7 +38,7 @@ class _ReadsUTF8(TreeBuilder):
 
     def feed(self, markup: str | bytes) -> None:
         """Parse text, or UTF-8 bytes."""
-        parse = self.soup._parse
+        parse = self.soup._parse_in_progress
         self._reader(parse).read_all(markup)
         parse.deliver()
 

@@ -111,6 +111,7 @@ class Parse:
             self._handed_out = Table(writer.names, writer.values, writer.sizes, [], [])
             self._handed_out.nodes[0] = document
         table = self._handed_out
+        writer.pad_sizes()
         new_rows = range(len(table.traits), row + 1)
         table.traits += [writer.traits_at.get(new, self.traits) for new in new_rows]
         table.positions += map(writer.position_at.get, new_rows)  # type: ignore[operator]

@@ -52,7 +52,7 @@ class TurboHTMLTreeBuilder(HTMLTreeBuilder):
                 '(pip install ".[fast]" in its folder), or run: pip install turbohtml'
             ) from None
 
-        parse, context = self.soup._parse, self._context
+        parse, context = self.soup._parse_in_progress, self._context
         options = {"positions": parse.keeps_positions, "allow_declarative_shadow_roots": False}
         if context is None:
             root: Any = turbohtml.parse(markup, **options)

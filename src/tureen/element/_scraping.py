@@ -168,7 +168,7 @@ def _empty_soup(tag: Tag) -> Any:
     dialect = (root if root._is_document else tag)._traits.dialect
     soup_class = type(root) if root._is_document else dialect.parser_class or tag._document_class
     if root._is_document:
-        state = {key: value for key, value in vars(root).items() if key != "_errors"}
+        state = {key: value for key, value in vars(root).items() if key != "_parse_errors"}
     else:
         features = "xml" if tag._is_xml else "html.parser"
         model = tag._document_class(

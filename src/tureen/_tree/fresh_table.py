@@ -1,0 +1,37 @@
+"""A table straight from a parser, which has yet to have its white space shortened."""
+
+from typing import Any
+
+from tureen._support import ASCII_SPACES, Memo, lazy
+from tureen._tree.table import Table
+
+
+class Verbatim(str):
+    """White space that is to stay as it is, such as that in a <pre>."""
+
+
+def _shortened(space: str) -> str:
+    return space if space.strip(ASCII_SPACES) else "\n" if "\n" in space else " "
+
+
+class FreshTable(Table):
+    """Each string of only white space becomes one character when `values` is first read.
+
+    In the parser's callbacks this would be a fifth of their work.
+    """
+
+    def __init__(self, names: list[Any], values: list[Any], *others: Any) -> None:
+        self.names, self._raw_values = names, values
+        self.sizes, self.traits, self.positions, self._has_verbatim = others
+        self.nodes, self._loose_root = {}, None
+
+    @lazy
+    def values(self) -> list[Any]:
+        shortened = Memo(_shortened)
+        values = [shortened[v] if type(v) is str and v.isspace() else v for v in self._raw_values]
+        if self._has_verbatim:
+            values = [str(v) if type(v) is Verbatim else v for v in values]
+        # Published before the raw list goes, so that a thread which comes late finds this one.
+        published: list[Any] = vars(self).setdefault("values", values)
+        self._raw_values = []
+        return published
