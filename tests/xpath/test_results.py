@@ -166,7 +166,7 @@ def test_id_and_lang(builder):
         ("//nothing[$x]", r"uses \$x"),
         ("count('a')", "where nodes are needed"),
         ("name('a')", "where nodes are needed"),
-        ("(" * 5000, "nest too deeply"),
+        ("(" * 50_000, "nest too deeply"),
     ],
     ids=lambda text: text[:20],
 )
