@@ -12,6 +12,8 @@ word break
     still a block in Markdown.
 order
     The same words. Markdown puts a caption first and a <tfoot> last, wherever the source has them.
+stacked header
+    The same words, some more often. A header of several rows is joined into one, column by column.
 structure in a cell
     A table's cell is one line, so lists and headings in it become plain text.
 structure in a heading
@@ -84,7 +86,12 @@ def differences(page):
     result = BeautifulSoup(RENDERER.render(page.to_markdown()), "html.parser")
     words, expected = result.to_text().split(), page.to_text().split()
     if "".join(words) != "".join(expected):
-        yield "order" if sorted(words) == sorted(expected) else "unexplained words"
+        if sorted(words) == sorted(expected):
+            yield "order"
+        elif set(words) == set(expected) and page.select_one("tr:has(> th) + tr > th"):
+            yield "stacked header"
+        else:
+            yield "unexplained words"
         return
     if words != expected:
         yield "word break"

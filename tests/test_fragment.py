@@ -95,3 +95,16 @@ def test_add_and_remove_class(builder):
     assert tag["class"] == ("a c" if builder == "lxml-xml" else ["a", "c"])
     tag.remove_class("a c")
     assert str(tag) == "<p>a</p>"
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<p>a</p><tr><td>b</td></tr>",
+        "<script>'<table>'</script><td>b</td>",
+        "<p>a</p><table><tbody><tr><td>b</td></tr></tbody></table>",
+        "<script>'<tr>'</script><form><p>a</p></form>",
+    ],
+)
+def test_table_parts_are_kept_wherever_they_start(html_builder, markup):
+    assert str(parse_fragment(markup, html_builder)) == markup

@@ -28,6 +28,12 @@ _NEEDED_PARENT = {
     **{"col": "colgroup", "tr": "tbody", "td": "tr", "th": "tr"},
 }
 _TABLE_PARTS = frozenset({"table", "tbody", "tfoot", "thead", "tr", "colgroup"})
+# A comment, an element whose content is not part of the fragment, or any other start tag.
+_START_TAG = (
+    r"(?is)<!--.*?(?:-->|\Z)"
+    rf"|<(?P<opaque>template|{'|'.join(sorted(TEXT_ONLY_ELEMENTS))})[\s/>].*?(?:</(?P=opaque)|\Z)"
+    r"""|<(?P<name>[a-z][^\s/>]*+)(?:=\s*+"[^"]*+"?|=\s*+'[^']*+'?|[^>])*+"""
+)
 _XML_WRAPPER = "tureen-fragment"
 
 
@@ -113,11 +119,15 @@ def _parse(text: str, builder: TreeBuilder, context: Tag, options: dict[str, Any
 
 def _context_for(text: str, name: str | None) -> str:
     """The element that a standard parser should take the fragment to be inside."""
-    first = re.search(r"<([a-zA-Z][^\s/>]*)", re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", text))
-    needed = _NEEDED_PARENT.get(first[1].lower()) if first else None
     if name in _TABLE_PARTS:
         return name
-    return needed or (name if name in ("html", "select") else "div")
+    for found in re.finditer(_START_TAG, text):
+        started = (found["name"] or "").lower()
+        if started in _NEEDED_PARENT:
+            return _NEEDED_PARENT[started]
+        if started == "table":
+            break
+    return name if name in ("html", "select") else "div"
 
 
 def _wrapped_as_xml(text: str, context: Tag) -> str:

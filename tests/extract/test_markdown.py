@@ -35,6 +35,12 @@ BLOCKS = [
         "````c++\na\n\n```\n````",
     ),
     ("<div class='highlight-source-js'><pre>a<br> b</pre></div>", "```js\na\n b\n```"),
+    ("<pre lang=c><code>a</code></pre><pre lang=en>b</pre>", "```c\na\n```\n\n```\nb\n```"),
+    ("<pre class='sourceCode r'><code>a</code></pre>", "```r\na\n```"),
+    (
+        "<table><tr><th colspan=2>1. t<tr><th>a<th>b<tr><td>c<td>d</table>",
+        "1\\. t\n\n| a | b |\n| --- | --- |\n| c | d |",
+    ),
     ("<ul><li><pre>a\n\n b</pre></ul>", "- ```\n  a\n\n   b\n  ```"),
     ("<p>a<i hidden>b</i></p><script>c</script>", "a"),
 ]
@@ -43,6 +49,10 @@ TABLES = [
     (
         "<tr><th colspan=2>a<th>b<tr><td rowspan=2>c<td>d<td>e<tr><td>f<td>g",
         ["a |  | b", "c | d | e", " | f | g"],
+    ),
+    (
+        "<tr><th rowspan=2>a<th colspan=2><i>b</i><tr><th>c<th>d<tr><td>e<td>f<td>g",
+        ["a | *b* c | *b* d", "e | f | g"],
     ),
     ("<tr><td>a<td>b", [" | ", "a | b"]),
     ("<tr><th>a<th>b<tr><td><ul><li>c<li>d</ul><td colspan=1000>e", ["a | b", "c d | e"]),
@@ -103,3 +113,22 @@ def test_deep_nesting_gives_output_in_proportion(unit):
 def test_a_nearly_empty_grid_is_not_padded(cell):
     markdown = BeautifulSoup(f"<table><tr>{cell * 500}{'<tr><td>w' * 500}", "lxml").to_markdown()
     assert markdown == "\n\n".join("w" * 1000)
+
+
+@pytest.mark.parametrize(
+    ("skip", "expected"),
+    [("#d", ["a | b | c", " | e | f"]), ("#a, #d", ["b | c", "e | f"]), ("td", ["a | b | c"])],
+)
+def test_a_skipped_cell_shifts_no_column(html_builder, skip, expected):
+    markup = "<table><tr><th id=a>a<th>b<th>c<tr><td id=d>d<td>e<td>f</table>"
+    header, _, *body = BeautifulSoup(markup, html_builder).to_markdown(skip).split("\n")
+    assert [header, *body] == [f"| {row} |" for row in expected]
+
+
+@pytest.mark.parametrize("name", ["div", "p", "h2", "ul", "pre", "blockquote"])
+def test_a_skipped_block_still_parts_words(builder, name):
+    soup = BeautifulSoup(
+        f"<div>a<{name} class='x'>b<i>c</i></{name}>d<br class='x'/>e</div>", builder
+    )
+    assert soup.to_text(skip=".x") == "a\nd e"
+    assert soup.to_markdown(skip=".x") == "a\n\nd e"

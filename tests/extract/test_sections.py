@@ -24,6 +24,8 @@ EDIT = '<span class="mw-editsection">[<a href="?e">edit</a>]</span>'
         ("<p>0<h2 id=s>A</h2><p>a<h2>B</h2><p>b", "a"),
         (f"<div><h2 id=s>A</h2>{EDIT}</div><p>a</p><div><h2>B</h2>{EDIT}</div>b", "a"),
         ("<div><div><h2 id=s>A</h2><a href=#s>¶</a></div></div><p>a</p>", "a"),
+        ("<div><h2 id=s>A</h2><span>[edit]</span></div><p>a</p>", "a"),
+        ("<div><h2 id=s>A</h2> <small>3 items</small></div><p>a</p>", "3 items a"),
         ("<div><p>kicker</p><h2 id=s>A</h2></div><p>a</p>", "a"),
         ("<div id=s><h2>A</h2></div><p>a</p><h2>B</h2>", "a"),
         ("<h2><span id=s>A</span></h2>a<h2>B</h2>", "a"),

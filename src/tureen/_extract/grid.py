@@ -1,5 +1,6 @@
 """Place a table's cells in a grid, by the table model (HTML, 4.9.12.1)."""
 
+from itertools import chain
 from typing import Any, NamedTuple
 
 from tureen._extract.roles import HIDDEN
@@ -84,7 +85,9 @@ class Grid:
 
     def starting_columns(self) -> list[int]:
         """The columns in which some cell starts. A browser gives the others no width."""
-        return sorted({cell.left for line in self.lines for cell in line})
+        skipped = self.view.skipped_cells
+        cells = chain.from_iterable(self.lines)
+        return sorted({cell.left for cell in cells if cell.source not in skipped})
 
     def is_heading_line(self, number: int) -> bool:
         """Whether a line is in the <thead>, or is made of <th> cells and empty corners."""
@@ -120,7 +123,8 @@ def _row_groups(view: View, top: int) -> list[tuple[str, list[list[int]]]]:
     line: list[int] = []
     while row < stop:
         name, step = names[row], 1
-        if roles[row] == HIDDEN or (name in ("table", "caption") and row != top):
+        is_hidden = roles[row] == HIDDEN and row not in view.skipped_cells
+        if is_hidden or (name in ("table", "caption") and row != top):
             step = sizes[row]
         elif name in ROW_GROUPS:
             groups.append((name, []))

@@ -9,7 +9,7 @@ from tureen._extract.grid import ROW_GROUPS, parse_count
 from tureen._extract.markdown_blocks import MAX_DEPTH, Blocks, Container, List
 from tureen._extract.markdown_emphasis import EMPHASIS, STRONG, STRUCK
 from tureen._extract.markdown_inline import BREAK, CODE, IMAGE, Link, Run, inline_markdown
-from tureen._extract.markdown_tables import cell_rows, data_grid
+from tureen._extract.markdown_tables import arrange, data_grid
 from tureen._extract.roles import (
     BLOCK,
     BOX,
@@ -35,7 +35,9 @@ _MARKS = {
 _CODE_BLOCKS = CODE_BLOCKS | {"script", "style"}
 _STRUCTURES = HEADINGS | LISTS | _CODE_BLOCKS | {"blockquote", "hr", "li", "table"}
 _MEANINGFUL = _STRUCTURES | {"a", "img", *_MARKS}
-_LANGUAGE_CLASS = r"(?:^|\s)(?:lang(?:uage)?-|highlight-(?:source-)?|brush:\s*)([\w+#.-]+)"
+_LANGUAGE_CLASS = (
+    r"(?:^|\s)(?:lang(?:uage)?-|highlight-(?:source-)?|brush:\s*|sourceCode\s+)([\w+#.-]+)"
+)
 # How many rows to look through, around the start of some code, to learn what kind it is.
 _NEARBY = 6
 
@@ -243,10 +245,12 @@ class _Writer:
             cells.walk(cell + 1, cell + view.sizes[cell], marks, link)
             return cells._take_runs() if cells._runs else ""
 
-        rows = cell_rows(grid, write_cell)
+        titles, rows = arrange(grid, write_cell)
 
         def write_table() -> None:
             self.end_block()
+            for title in titles:
+                self.blocks.add(syntax.escape_line_starts(title), is_paragraph=True)
             if rows:
                 self.blocks.add(syntax.pipe_table(rows))
 
@@ -269,4 +273,7 @@ def _language(view: View, block: int) -> str:
         classes = f"lang-{named} {view.attribute(row, 'class')}"
         if found := re.search(_LANGUAGE_CLASS, classes):
             return found[1]
-    return ""
+    # GitHub writes <pre lang="c"><code>. With no <code>, that is the language of the prose.
+    has_code = any(view.names[row] == "code" for row in inside)
+    named = view.attribute(block, "lang")
+    return named if has_code and re.fullmatch(r"[\w+#]+", named) else ""

@@ -1,9 +1,11 @@
 """Tell a table of data from one that lays out a page, and arrange its cells for Markdown."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 
 from tureen._extract.grid import Grid
 from tureen._extract.roles import CODE_BLOCKS, HEADINGS, LISTS
+from tureen._extract.tables import header_lines, joined_headings
 from tureen._extract.visibility import View
 from tureen.exceptions import LimitExceeded
 
@@ -21,7 +23,8 @@ def data_grid(view: View, top: int) -> Grid | None:
         grid = Grid(view, top)
     except LimitExceeded:
         return None
-    cells = [cell.source for line in grid.lines for cell in line]
+    every_cell = (cell.source for line in grid.lines for cell in line)
+    cells = [cell for cell in every_cell if cell not in view.skipped_cells]
     columns = len(grid.starting_columns())
     if not cells or columns * len(grid.lines) > _SLOTS_PER_CELL * len(cells):
         return None
@@ -44,16 +47,26 @@ def _holds_layout(view: View, cell: int, has_headings: bool) -> bool:
     return paragraphs > 1 and not has_headings
 
 
-def cell_rows(grid: Grid, write_cell: Callable[[int], str]) -> list[list[str]]:
-    """The rows that have content, after a header that may be blank. A span's text comes once."""
-    position = {column: at for at, column in enumerate(grid.starting_columns())}
-    rows: list[list[str]] = []
+def arrange(grid: Grid, write_cell: Callable[[int], str]) -> tuple[list[str], list[list[str]]]:
+    """The titles above the header, and then one header row, maybe blank, and the rows with content.
+
+    A span's text comes once, except in a stacked header, which is joined as `to_records` does.
+    """
+    columns = grid.starting_columns()
+    once = [[""] * len(columns) for _ in grid.lines]
+    repeated = [row[:] for row in once]
     for number, line in enumerate(grid.lines):
-        row = [""] * len(position)
-        for cell in line:
-            row[position[cell.left]] = write_cell(cell.source)
-        if any(row):
-            if not rows and not grid.is_heading_line(number):
-                rows.append([""] * len(position))
-            rows.append(row)
-    return rows
+        for source, left, right, height in line:
+            if source not in grid.view.skipped_cells and (text := write_cell(source)):
+                start, stop = bisect_left(columns, left), bisect_left(columns, right)
+                once[number][start] = text
+                for row in repeated[number : number + height]:
+                    row[start:stop] = [text] * (stop - start)
+    header = header_lines(grid, repeated)
+    if not header:
+        body = list(filter(any, once))
+        return [], [[""] * len(columns), *body] if body else []
+    titles = [text for row in once[: header[0]] for text in row if text]
+    stacked = [repeated[number] for number in header]
+    head = joined_headings(stacked, len(columns)) if len(header) > 1 else once[header[0]]
+    return titles, [head, *filter(any, once[header[-1] + 1 :])]

@@ -25,6 +25,7 @@ _CONTAINERS = frozenset(
     section td template th""".split()
 )
 _HEADERS = frozenset({"header", "hgroup", "legend", "summary"})
+_LABELS = frozenset({"small", "span", "sup", "time"})
 _UNSEEN = frozenset({"script", "style", "template"})
 _UNSEEN_OR_PRESSED = _UNSEEN | {"a", "button", "svg"}
 _MEDIA = frozenset({"audio", "canvas", "embed", "iframe", "img", "input", "object", "video"})
@@ -94,7 +95,7 @@ class Section:
                 self.whole += filter(_is_worth_keeping, few)
             elif self._take(_after(node)):
                 return
-            elif not (len(few) <= _FEW and _is_header(above)):
+            elif not (len(few) <= _FEW and (_is_header(above) or all(map(_is_label, few)))):
                 if not (seeks_peer and _leads(node) and self._has_peer_after(above)):
                     return
             node = above
@@ -129,7 +130,8 @@ class Section:
         return len(few) <= _FEW and all(_first(other, self._is_stop) is None for other in few)
 
     def _is_trimming(self, node: PageElement) -> bool:
-        return not _has_words(node) and _first(node, self._is_stop) is None
+        is_aside = not _has_words(node) or _is_bracketed(node)
+        return is_aside and _first(node, self._is_stop) is None
 
 
 def _rank(table: Table, row: int) -> int:
@@ -177,6 +179,19 @@ def _is_header(tag: Tag) -> bool:
     """Whether a tag is a heading with its subtitle or byline, and not the section's body."""
     classes = attribute_text(tag._table, tag._row, "class").lower()
     return tag._name in _HEADERS or "head" in classes or "title" in classes
+
+
+def _is_label(node: Any) -> bool:
+    """Whether a node beside a heading is a date or a count, say, and not the section's body."""
+    return node.name in _LABELS or not _has_words(node)
+
+
+def _is_bracketed(node: Any) -> bool:
+    """Whether a node is something like "[edit]"."""
+    if node.name is not None and (node.name not in _LABELS or count_rows(node) > _FEW):
+        return False
+    text: str = node.get_text().strip()
+    return text.startswith("[") and text.endswith("]")
 
 
 def _is_worth_keeping(trimming: Any) -> bool:

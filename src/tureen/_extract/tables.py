@@ -24,9 +24,9 @@ def table_records(tag: Tag) -> list[dict[str, str]]:
     columns = grid.starting_columns()
     if len(columns) < grid.width:
         rows = [[row[column] for column in columns] for row in rows]
-    header = _header_lines(grid, rows)
+    header = header_lines(grid, rows)
     heading_rows = [rows[number] for number in header]
-    keys = _distinct([_joined([row[at] for row in heading_rows]) for at in range(len(columns))])
+    keys = _distinct(joined_headings(heading_rows, len(columns)))
     repeats = set(map(tuple, heading_rows))
     return [
         dict(zip(keys, row, strict=True))
@@ -80,7 +80,7 @@ def _texts(grid: Grid) -> list[list[str]]:
     return rows
 
 
-def _header_lines(grid: Grid, rows: list[list[str]]) -> list[int]:
+def header_lines(grid: Grid, rows: list[list[str]]) -> list[int]:
     """The lines that name the columns. Only titles and empty lines come before them."""
     titles: list[int] = []
     header: list[int] = []
@@ -122,9 +122,10 @@ def _first_tier(grid: Grid, header: list[int]) -> list[int]:
     return [number for number in header if number <= last]
 
 
-def _joined(headings: list[str]) -> str:
-    """One column's stacked headings. A cell that spans several lines counts once."""
-    return " ".join(word for heading, _ in groupby(headings) for word in heading.split())
+def joined_headings(rows: list[list[str]], width: int) -> list[str]:
+    """Each column's stacked headings, on one line. A cell that spans several lines counts once."""
+    columns = ([row[at] for row in rows] for at in range(width))
+    return [" ".join(word for text, _ in groupby(one) for word in text.split()) for one in columns]
 
 
 def _distinct(headings: list[str]) -> list[str]:

@@ -1,5 +1,8 @@
 """Text as a reader sees it, after the standard's `innerText` (HTML, 3.2.7)."""
 
+from itertools import compress
+from operator import not_
+
 from tureen._extract.roles import (
     BOX,
     CELL,
@@ -14,11 +17,19 @@ from tureen._extract.roles import (
 from tureen._extract.visibility import View, collapse
 from tureen._support import ASCII_SPACES
 
+_ONLY_TEXT = [TEXT]
+_WITHIN_A_LINE = frozenset({TEXT, INLINE})
+
 
 def visible_text(view: View, top: int = 0) -> str:
     """The text inside one row of a view."""
-    if view.sizes[top] == 2 and view.roles[top + 1] == TEXT:  # Most cells and links.
-        return collapse(view.values[top + 1])
+    start, stop = top + 1, top + view.sizes[top]
+    roles = view.roles[start:stop]
+    # Most cells and links are one line of text, which needs no walk.
+    if roles == _ONLY_TEXT:
+        return collapse(view.values[start])
+    if _WITHIN_A_LINE.issuperset(roles):
+        return collapse("".join(compress(view.values[start:stop], map(not_, roles))))
     return "".join(text_by_row(view, top))
 
 

@@ -49,9 +49,12 @@ class View:
 
     Names are in lower case, unclosed elements are ended, and kept text has plain newlines. The
     rows inside a hidden row keep their roles, so a walker must step over them.
+
+    Attributes:
+        skipped_cells: The cells that `skip` hid. Each still has its place in a table's grid.
     """
 
-    __slots__ = ("names", "roles", "sizes", "snapshot", "table", "values")
+    __slots__ = ("names", "roles", "sizes", "skipped_cells", "snapshot", "table", "values")
 
     def __init__(self, tag: Tag, skip: Any = None) -> None:
         self.snapshot = Snapshot(tag)
@@ -77,6 +80,7 @@ class View:
             spacing[0] = inherited
         if spacing:
             self._keep_spaces(spacing)
+        self.skipped_cells: set[int] = set()
         if skip is not None and skip != "":
             self._skip(tag, skip)
         if self.roles[0] == HIDDEN:
@@ -168,8 +172,19 @@ class View:
         matches = tag.select(selector)
         skipped = set(map(id, matches))
         for row, node in self.snapshot.existing_nodes():
-            if id(node) in skipped:
-                self._hide(row)
+            if id(node) not in skipped:
+                continue
+            role = self.roles[row]
+            self._hide(row)
+            if role == CELL:
+                self.skipped_cells.add(row)
+            elif role >= BLOCK or self.names[row] == "table":
+                # An empty block stays, or the words on either side of it would run together.
+                self.names[row], self.roles[row] = "div", BLOCK
+                for child in self.table.child_rows(row):
+                    self.roles[child] = HIDDEN
+            elif role == LINE_BREAK:
+                self.roles[row] = BOX
 
     def _keep_spaces(self, spacing: Mapping[int, str]) -> None:
         names, values, roles = self.names, self.values, self.roles
