@@ -86,7 +86,21 @@ def build_from_nothing(library):
     root = soup.append(soup.new_tag("list"))
     for n in range(10_000):
         root.append(soup.new_tag("item", id=str(n), string="text"))
-    return str(soup)
+    return soup
+
+
+def search_ten_times(soup):
+    return [(len(soup.find_all(["b", "item"])), len(soup.get_text())) for _ in range(5)]
+
+
+def build_then_search(library):
+    return search_ten_times(build_from_nothing(library))
+
+
+def edit_then_search(soup):
+    for tag in soup.find_all(True):
+        tag.append("!")
+    return search_ten_times(soup)
 
 
 def pickled(soup):
@@ -146,7 +160,12 @@ def cases(pages):
         "edit every node": on(table, edit_every_node),
         "edit and search in turn": on(table, edit_and_search),
         "extract every row": on(table, remove_every_row),
-        "build XML from nothing": build_from_nothing,
+        "build XML from nothing": lambda library: str(build_from_nothing(library)),
+        "edit every tag, then search ten times": on(table, edit_then_search),
+        "build XML, then search ten times": build_then_search,
+        "find_previous from far away": on(
+            table, lambda s: [b.find_previous("title").name for b in s("b")[::100]]
+        ),
         "prettify": on(table, lambda soup: soup.prettify()),
         'formatter="html"': printed("html"),
         'formatter="html5"': printed("html5"),

@@ -70,6 +70,10 @@ class Query:
         name = self.only_name
         is_wanted = self._name_test() if name is None else None
         for table, start, stop in runs:
+            if stop - start == 1:  # As most runs are, in a tree that a program built.
+                if (name is None or table.names[start] == name) and self.accepts_row(table, start):
+                    yield table.node(start)
+                continue
             if name is not None:
                 rows = rows_named(table.names, name, start, stop)
             else:
@@ -97,6 +101,8 @@ class Query:
         return (rule.strings | local_names).__contains__
 
     def accepts(self, node: PageElement) -> bool:
+        if self.only_name is not None and node._name != self.only_name:
+            return False
         return self.accepts_row(node._table, node._row)
 
     def accepts_row(self, table: Table, row: int) -> bool:

@@ -5,9 +5,12 @@ from itertools import compress
 from typing import Any
 
 _FIRST_BLOCK = 64
+_SHORT = 8
 
 
 def rows_named(names: list[Any], name: str, start: int, stop: int) -> Iterator[int]:
+    if stop - start <= _SHORT and name not in names[start:stop]:
+        return  # Quicker than the exception below.
     find = names.index
     try:
         while True:

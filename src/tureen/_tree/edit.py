@@ -52,8 +52,9 @@ def _rewriting(method: Callable[..., Any]) -> Any:
 class _Children(list[Any]):
     """An ordinary list, which a tag's `contents` becomes when another is assigned in its place."""
 
-    __slots__ = ("owner", "repeat")
+    __slots__ = ("known_runs", "owner", "repeat")
     owner: Tag
+    known_runs: tuple[object, list[walk.Run]]
     #: Set while a node is listed twice, as it is in the middle of a swap. For a plain swap it holds
     #: the second place, that place's `_order`, and the clock.
     repeat: tuple[int, int, object] | None

@@ -10,7 +10,6 @@ from __future__ import annotations
 import threading
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 from weakref import ref
@@ -93,11 +92,20 @@ def previous_sibling(node: PageElement) -> Any:
     return node._table.node(row)
 
 
+def _is_unedited(table: Table) -> bool:
+    """Whether the rows are in document order, as they are until the first one opens."""
+    first = table.nodes.get(0)
+    return first is None or not first._open
+
+
 def next_element(node: PageElement) -> Any:
+    table, row = node._table, node._row
+    if 0 < row < len(table.names) - 1 and _is_unedited(table):
+        return table.node(row + 1)
     if node._is_document:
         return None  # The document is not one of its own elements.
     if has_children(node):
-        return node._contents[0] if node._open else node._table.node(node._row + 1)
+        return node._contents[0] if node._open else table.node(row + 1)
     current: PageElement | None = node
     while current is not None:
         if (sibling := next_sibling(current)) is not None:
@@ -118,6 +126,9 @@ def assign_previous_element(node: PageElement, value: PageElement | None) -> Non
 
 
 def previous_element(node: PageElement) -> Any:
+    table, row = node._table, node._row
+    if row > 1 and _is_unedited(table):
+        return table.node(row - 1)
     above = parent(node)
     if above is None:
         link = vars(_assigned).pop("link", None)
@@ -126,7 +137,7 @@ def previous_element(node: PageElement) -> Any:
         sibling = previous_sibling(node)
         found = above if sibling is None else last_descendant(sibling)
     else:
-        found = node._table.node(node._row - 1)
+        found = table.node(row - 1)
     return None if found._is_document else found
 
 
@@ -189,15 +200,15 @@ def runs(
     enough = 16
     while stack:
         for node in stack[-1][0]:
-            row = node._row
-            if row != stop or node._table is not table or stop - start > enough:
-                if within is not None and node._table is not within:
+            home, row = node._table, node._row
+            if row != stop or home is not table or stop - start > enough:
+                if within is not None and home is not within:
                     continue
                 if table is not None:
                     yield table, start, stop
                     done += stop - start
                     enough = 16 + done
-                table, start = node._table, row
+                table, start = home, row
             if node._open:
                 stop = row + 1
                 stack.append((iter(node._contents), done + row - start))
@@ -219,9 +230,21 @@ def own_run(node: PageElement) -> list[Run]:
 def runs_below(node: PageElement) -> Iterable[Run]:
     """The runs of a node's descendants."""
     if node._open:
-        return runs(node._contents)
+        if not node._is_document:
+            return runs(node._contents)
+        seen, known = getattr(node._contents, "known_runs", (None, ()))
+        return known if seen is clock.structure else _runs_remembered(node._contents)
     table, row = node._table, node._row
     return ((table, row + 1, table.stop(row)),)
+
+
+def _runs_remembered(children: Any) -> Iterator[Run]:
+    """A document that is searched again and again after its edits is then walked only once."""
+    seen, found = clock.structure, []
+    for run in runs(children):
+        found.append(run)
+        yield run
+    children.known_runs = seen, found
 
 
 def runs_after(node: PageElement, top: PageElement | None = None) -> Iterator[Run]:
@@ -256,4 +279,8 @@ def nodes_after(node: PageElement, top: PageElement | None = None) -> Iterator[A
 
 
 def _nodes_in(some_runs: Iterable[Run]) -> Iterator[Any]:
-    return chain.from_iterable(map(t.node, range(start, stop)) for t, start, stop in some_runs)
+    for table, start, stop in some_runs:
+        if stop - start == 1:  # As most runs are, in a tree that a program built.
+            yield table.node(start)
+        else:
+            yield from map(table.node, range(start, stop))

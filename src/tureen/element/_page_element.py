@@ -34,6 +34,7 @@ class PageElement(Navigation, SearchesAround):
     _row: int
     _parent: Any
     _order: int
+    _name: str | None
     _open: bool = False
     _contents: Any = None
 
