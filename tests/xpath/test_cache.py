@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tureen import BeautifulSoup, Comment
+from tureen._xpath import _evaluate
 from tureen._xpath._mirror import Mirror
 
 PAGE = '<div id="d">' + '<p class="a b" id="p">x<b class="c">y</b><i>z</i></p>' * 20 + "</div>"
@@ -146,3 +147,71 @@ def test_threads_read_one_soup(builder):
     with ThreadPoolExecutor(8) as pool:
         for (div, found), row in pool.map(read, soup("p") * 20):
             assert div is soup.div and found is row
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "..",
+        "ancestor::div/@id",
+        "ancestor::p[1]/i",
+        "following-sibling::*[1]/b",
+        "ancestor-or-self::*[@id = 'd'] | preceding-sibling::p[@class][3]",
+    ],
+)
+def test_a_loop_that_edits_mirrors_rows_in_proportion(mirrored_rows, path):
+    soup = BeautifulSoup("<div id=d>" + "<p class=a>x<b>y</b><i>z</i></p>" * 300, "lxml")
+    for row in soup("p"):
+        row.append("x")
+        row["title"] = "x"
+        row.select_xpath(path), row.b.select_xpath(path)
+    assert sum(mirrored_rows) < 300 * 200
+
+
+def test_excerpts_give_way_to_a_whole_mirror_when_the_edits_stop(mirrored_rows):
+    soup = BeautifulSoup(PAGE, "lxml")
+    soup.p.select_xpath("..")
+    soup.p.append("x")
+    for _ in range(200):
+        soup.p.select_xpath("..")
+    assert len(mirrored_rows) < 30
+
+
+def random_path(rng, depth=0):
+    axes = ["following-sibling", "preceding-sibling", "ancestor", "parent"] * 3
+    axes += ["ancestor-or-self", "self", "child", "descendant", "descendant-or-self"]
+    tests = ["*", "*", "p", "p", "div", "b", "node()", "text()"]
+    filters = ["", "[1]", "[1]", "[2]", "[5]", "[last()]", "[@id][1]", "[position() = last()][1]"]
+    filters += ["[. = 'xyz'][1]", "[string-length() > 3]"]
+    if depth < 2:
+        filters += [f"[{random_path(rng, depth + 1)}][1]"]
+    steps = [
+        f"{rng.choice(axes)}::{rng.choice(tests)}{rng.choice(filters)}"
+        if rng.random() < 0.8
+        else rng.choice([".", "..", "@id", ".//b"])
+        for _ in range(rng.choice([1, 1, 2, 3]))
+    ]
+    path = "/".join(steps)
+    return f"{path} | {random_path(rng, depth + 1)}" if depth < 2 and rng.random() < 0.2 else path
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_excerpts_and_collecting_change_no_result(builder, monkeypatch, seed):
+    rng, held = random.Random(seed), [[]]
+    soup = BeautifulSoup(f"<div id='top'>t{PAGE}<p>u</p></div>", builder)
+    for _ in range(300):
+        if rng.random() < 0.05:
+            edit_at_random(rng, soup, held)
+        tag = rng.choice(soup())
+        form = rng.choice(["{}", "{}", "string({})", "count({})", "({})[1]/b", "{} = 'xyz'"])
+        # A variable that holds tags gets the whole tree, and brackets leave the sorting to lxml.
+        steps = random_path(rng)
+        expected = tag.select_xpath(form.format(f"($none | {steps})"), none=[])
+        path = form.format(steps)
+        soup.div.append("")
+        with monkeypatch.context() as patch:
+            patch.setattr(_evaluate, "_MOST_ROWS_MERGED", 0)
+            found = tag.select_xpath(path)
+        assert found == expected, path
+        if isinstance(found, list):
+            assert all(a is b or type(a) is str for a, b in zip(found, expected, strict=True)), path

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import weakref
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain, compress, count, repeat
 from operator import is_not, ne
 from typing import TYPE_CHECKING, Any
@@ -18,11 +18,10 @@ from tureen._tree import attributes, clock, walk
 from tureen._tree.snapshot import Snapshot
 from tureen._tree.table import Table
 from tureen._xpath._mirror import Mirror, attribute_texts
+from tureen._xpath._reach import ANYWHERE
 
 if TYPE_CHECKING:
     from tureen.element import PageElement
-
-WHOLE_TREE = float("inf")
 
 # Views hang from their top node's table, which pickles and copies leave behind.
 _SHELF = "_xpath_shelf"
@@ -47,11 +46,13 @@ _SAFE_VALUES = frozenset(
 class View:
     """A mirror, and where its rows were in the tree at one moment. It never changes."""
 
-    def __init__(self, top: PageElement, earlier: View | None) -> None:
+    def __init__(
+        self, top: PageElement, earlier: View | None, excerpt: Snapshot | None = None
+    ) -> None:
         # Read first, so that an edit in the meantime can only cause a needless check.
         self._structure, self._attributes = clock.structure, clock.attributes
         self.top_row, self.is_whole = top._row, walk.parent(top) is None
-        snapshot = Snapshot(top)
+        snapshot = excerpt or Snapshot(top)
         # Weakly, as a table that the subtree no longer draws on must be free to go.
         self._runs = [(weakref.ref(table), start, stop) for table, start, stop in snapshot._runs]
         self._offsets = snapshot._offsets
@@ -145,6 +146,15 @@ class _Shelf:
         self._largest: View | None = None
         self._by_row: dict[int, View] = {}
         self._rows_added = 0
+        #: The clock when an excerpt was last made, and the rows of all those made at that time.
+        self._excerpted: tuple[object, int] = (None, 0)
+
+    def rows_excerpted(self, more: int = 0) -> int:
+        """The rows of the excerpts made since the last edit, after counting some more."""
+        now, (then, rows) = (clock.structure, clock.attributes), self._excerpted
+        rows = more + (rows if then == now else 0)
+        self._excerpted = now, rows
+        return rows
 
     def near(self, row: int) -> Iterator[View]:
         """The views that are likely to hold a row."""
@@ -162,10 +172,19 @@ class _Shelf:
             self._by_row[view.top_row] = view
 
 
-def view_around(node: PageElement, levels: float, reads_attributes: bool) -> View:
-    """A current view of the subtree of a node's ancestor, so many levels up, or of more."""
+def view_around(
+    node: PageElement,
+    levels: float,
+    reads_attributes: bool,
+    excerpt_of: Callable[[PageElement], View | None] | None = None,
+) -> View:
+    """A current view of the subtree of a node's ancestor, so many levels up, or of more.
+
+    If an edit has outdated that view, `excerpt_of` the ancestor may stand in for it, until the
+    excerpts since the last edit have cost as much as a new view would.
+    """
     # Asking the node's own table first saves the climb, in a deep tree.
-    if levels == WHOLE_TREE and (shelf := vars(node._table).get(_SHELF)):
+    if levels == ANYWHERE and (shelf := vars(node._table).get(_SHELF)):
         for view in shelf.near(0):
             if view.is_whole and view.serves(node, reads_attributes, needs_whole=True):
                 return view  # type: ignore[no-any-return]
@@ -179,6 +198,10 @@ def view_around(node: PageElement, levels: float, reads_attributes: bool) -> Vie
             return view  # type: ignore[no-any-return]
         if view.top_row == top._row:
             earlier = view
+    if excerpt_of and earlier and top is not node and shelf.rows_excerpted() < earlier.size:
+        if earlier.size >= _LEAST_ROWS_KEPT and (excerpt := excerpt_of(top)):
+            shelf.rows_excerpted(excerpt.size)
+            return excerpt
     fresh = View(top, earlier)
     shelf.add(fresh, len(table.names))
     return fresh

@@ -9,14 +9,20 @@ from typing import TYPE_CHECKING, Any
 
 from tureen._search.results import ResultSet
 from tureen._xpath import _functions
-from tureen._xpath._cache import WHOLE_TREE, View, view_around
+from tureen._xpath._cache import View, view_around
+from tureen._xpath._excerpt import Excerpt
 from tureen._xpath._mirror import Mirror
+from tureen._xpath._reach import ANYWHERE
 from tureen._xpath._spelling import StandIns, decode_name, is_ordinary
 from tureen._xpath._tokens import shown
 from tureen._xpath._translate import Translation, translate
 
 if TYPE_CHECKING:
-    from tureen.element import Tag
+    from tureen.element import PageElement, Tag
+
+_MOST_ROWS_MERGED = 10_000
+#: How many sibling tags to try with, on each side that a path looks at.
+_EXCERPT_WIDTHS = (2, 16, 128)
 
 
 def evaluate(
@@ -29,33 +35,69 @@ def evaluate(
     given = {} if namespaces is None else _checked_namespaces(namespaces)
     try:
         translation = translate(str.__str__(path), "" in given)
-        values = _values(translation, variables, path)
-        has_tags = list in map(type, values.values())
-        reach = WHOLE_TREE if has_tags else translation.reach
-        view = view_around(tag, reach, translation.reads_attributes)
+        search = _Search(tag, translation, given, _values(translation, variables, path))
+        view = search.view()
         for prefix in translation.prefixes.difference(given):
             _check_prefix(prefix, tag, view, path)
-        stand_ins = _stand_ins(view, values)
-        arguments = {name: _for_lxml(value, view, stand_ins) for name, value in values.items()}
-        functions = _functions.Functions(view.mirror, given, tag._namespaces, stand_ins)
-        # libxml2 climbs to the root for each pair of strings that it puts in order.
-        collects = translation.ends_in_strings and view.mirror.is_deep
-        run = _compile(translation.path + "[t:collect(.)]" * collects)
-        token = _functions.current.set(functions)
-        try:
-            result = run(view.mirror.elements[view.row_of(tag) or 0], **arguments)
-        finally:
-            _functions.current.reset(token)
+        return search.result(view)
     except XPathError as error:
         why = str(error)
         if why == "Invalid type":
             why = "a string, number or boolean stands where nodes are needed"
         raise ValueError(f"Cannot evaluate the XPath {shown(path)}: {why}.") from None
-    if collects:
-        result = _in_document_order(functions.collected, view.mirror)
-    if isinstance(result, list):
-        return ResultSet(None, _own_nodes(result, view, stand_ins))
-    return stand_ins.decode(result) if isinstance(result, str) else result
+
+
+class _Search:
+    """One call of `select_xpath`."""
+
+    def __init__(
+        self, tag: Tag, translation: Translation, given: dict[str, str], values: dict[str, Any]
+    ) -> None:
+        self._tag, self._translation, self._given, self._values = tag, translation, given, values
+
+    def view(self) -> View:
+        reach = self._translation.reach
+        if list in map(type, self._values.values()):  # A variable's tags may be anywhere.
+            return view_around(self._tag, ANYWHERE, reach.reads_attributes)
+        excerpt_of = self._excerpt_of if reach.fits_excerpt else None
+        return view_around(self._tag, reach.levels, reach.reads_attributes, excerpt_of)
+
+    def result(self, view: View) -> Any:
+        translation, mirror = self._translation, view.mirror
+        # libxml2 climbs to the root for each pair of nodes that it puts in order, and compares
+        # every pair to weed out repeats. Where that would tell, Python does both.
+        is_slow = mirror.is_deep or (translation.merges and view.size > _MOST_ROWS_MERGED)
+        if is_slow and translation.collecting_path:
+            functions = self._run(translation.collecting_path, view)[1]
+            result = _in_document_order(functions.collected, mirror)
+        else:
+            result, functions = self._run(translation.path, view)
+        if isinstance(result, list):
+            return ResultSet(None, _own_nodes(result, view, functions.stand_ins))
+        return functions.stand_ins.decode(result) if isinstance(result, str) else result
+
+    def _excerpt_of(self, top: PageElement) -> View | None:
+        """The narrowest excerpt that gives the same result as the whole, if any does."""
+        reach = self._translation.reach
+        for width in _EXCERPT_WIDTHS:
+            excerpt = Excerpt(self._tag, top, reach, width)
+            view = View(top, None, excerpt)
+            unsure = [step for axis, step in reach.sibling_steps if axis in excerpt.cut_axes]
+            if all(self._run(step, view)[0] for step in unsure):
+                return view
+        return None
+
+    def _run(self, path: str, view: View) -> tuple[Any, _functions.Functions]:
+        tag, values = self._tag, self._values
+        stand_ins = _stand_ins(view, values)
+        arguments = {name: _for_lxml(value, view, stand_ins) for name, value in values.items()}
+        functions = _functions.Functions(view.mirror, self._given, tag._namespaces, stand_ins)
+        run, context = _compile(path), view.mirror.elements[view.row_of(tag) or 0]
+        token = _functions.current.set(functions)
+        try:
+            return run(context, **arguments), functions
+        finally:
+            _functions.current.reset(token)
 
 
 @functools.lru_cache(maxsize=256)
@@ -81,7 +123,7 @@ def _check_prefix(prefix: str, tag: Tag, view: View, path: str) -> None:
         return
     if prefix in view.mirror.prefixes:
         return
-    if prefix not in view_around(tag, WHOLE_TREE, True).mirror.prefixes:
+    if prefix not in view_around(tag, ANYWHERE, True).mirror.prefixes:
         raise ValueError(
             f"The XPath {shown(path)} uses the prefix {prefix!r}, which this document does not "
             f"declare. Leave it out, or pass namespaces={{{prefix!r}: its URI}}."
@@ -129,11 +171,18 @@ def _for_lxml(value: Any, view: View, stand_ins: StandIns) -> Any:
 
 
 def _in_document_order(items: list[Any], mirror: Mirror) -> list[Any]:
-    by_row = {
-        mirror.rows_of_text(item)[0] if isinstance(item, str) else mirror.row_of(item): item
-        for item in items
-    }
-    return [by_row[row] for row in sorted(row for row in by_row if row is not None)]
+    """Sort nodes, and drop the repeats. An element's attributes come straight after it."""
+    by_position: dict[tuple[Any, int], Any] = {}
+    for item in items:
+        if not isinstance(item, str):
+            by_position[mirror.row_of(item), 0] = item
+        elif item.is_attribute:  # type: ignore[attr-defined]
+            owner, name = item.getparent(), item.attrname  # type: ignore[attr-defined]
+            by_position[mirror.row_of(owner), 1 + owner.keys().index(name)] = item
+        else:
+            by_position[mirror.rows_of_text(item)[0], 0] = item
+    by_position.pop((None, 0), None)
+    return [by_position[position] for position in sorted(by_position)]
 
 
 def _own_nodes(items: list[Any], view: View, stand_ins: StandIns) -> list[Any]:

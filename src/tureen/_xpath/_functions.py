@@ -28,19 +28,19 @@ class Functions:
         declared: Mapping[str, str],
         stand_ins: StandIns,
     ) -> None:
-        self._mirror, self._stand_ins = mirror, stand_ins
+        self._mirror, self.stand_ins = mirror, stand_ins
         self._given, self._declared = given, declared
         self.collected: list[Any] = []
 
     def name(self, nodes: list[Any]) -> str:
         prefix, local, _ = self._name_of(nodes)
-        return self._stand_ins.encode(f"{prefix}:{local}" if prefix else local)
+        return self.stand_ins.encode(f"{prefix}:{local}" if prefix else local)
 
     def local_name(self, nodes: list[Any]) -> str:
-        return self._stand_ins.encode(self._name_of(nodes).local)
+        return self.stand_ins.encode(self._name_of(nodes).local)
 
     def namespace_uri(self, nodes: list[Any]) -> str:
-        return self._stand_ins.encode(self._name_of(nodes).uri)
+        return self.stand_ins.encode(self._name_of(nodes).uri)
 
     def is_named(self, nodes: list[Any], prefix: str, local: str) -> bool:
         """A prefix that the caller gave stands for its URI. Any other is matched as written."""
@@ -61,7 +61,7 @@ class Functions:
     def id(self, wanted: Any) -> list[Any]:
         """XPath 1.0, 4.1. Any `id` attribute counts, with no need of a DTD."""
         texts = map(_string_value, wanted if isinstance(wanted, list) else [wanted])
-        ids = split_tokens(self._stand_ins.decode(" ".join(texts)))
+        ids = split_tokens(self.stand_ins.decode(" ".join(texts)))
         rows = {self._mirror.rows_by_id.get(one, -1) for one in ids} - {-1}
         return [self._mirror.elements[row] for row in sorted(rows)]
 

@@ -96,7 +96,8 @@ class Mirror:
         from lxml.etree import Element, SubElement
 
         table, stand_ins = self.table, self.stand_ins or None
-        spelt: Memo[Any, str] = Memo(lambda name: _spell(str(name), self.stand_ins))
+        # As bytes, which lxml would otherwise make of each name at each use.
+        spelt: Memo[Any, bytes] = Memo(lambda name: _spell(str(name), self.stand_ins).encode())
         parent: Any = Element(_ROOT_NAME)
         self._root = parent
         self.elements: list[Any] = [None] * len(table.names)
@@ -129,15 +130,12 @@ class Mirror:
                 previous, text_start = parent, row
                 parent, stop = stack.pop()
             if name.__class__ is str:
-                if not (value or traits.inherited):
-                    node = SubElement(parent, spelt[name])
-                else:
-                    texts = attribute_texts(name, value, traits.dialect)
-                    declared = _take_declarations(texts, traits) if traits.dialect.is_xml else None
-                    attrs = {}
-                    for key, text in texts.items():
-                        attrs[spelt[key]] = stand_ins.encode(text) if stand_ins else text
-                    node = SubElement(parent, spelt[name], attrs, declared)
+                dialect = traits.dialect
+                texts = attribute_texts(name, value, dialect) if value else {}
+                declared = _take_declarations(texts, traits) if dialect.is_xml else None
+                node = SubElement(parent, spelt[name], None, declared)
+                for key, text in texts.items():  # This is quicker than passing a dict.
+                    node.set(spelt[key], stand_ins.encode(text) if stand_ins else text)
             elif name._is_preformatted and name.PREFIX in ("<!--", "<?"):
                 node = _special_node(name, value, self.stand_ins)
                 parent.append(node)
@@ -171,7 +169,7 @@ def attribute_texts(name: str, value: Any, dialect: Dialect) -> dict[str, str]:
         return {key: attributes.value_text(item) for key, item in value.items()}
     texts = value.copy()
     for key in dialect.listed_attributes[name]:
-        if key in texts:
+        if key in texts and not texts[key].isidentifier():  # Else it is one item already.
             texts[key] = " ".join(attributes.split_tokens(texts[key]))
     return texts
 

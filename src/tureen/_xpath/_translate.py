@@ -1,7 +1,7 @@
-"""Rewrite a path for the mirror, and work out how much of the tree it can see.
+"""Rewrite a path for the mirror.
 
-The methods follow the grammar of XPath 1.0, sections 2 and 3. Each takes the level of the nodes
-that it starts from: the fewest steps that they can be below the context node, negative if above.
+The methods follow the grammar of XPath 1.0, sections 2 and 3. Each takes the `Place` of the nodes
+that it starts from.
 """
 
 from __future__ import annotations
@@ -9,17 +9,10 @@ from __future__ import annotations
 import functools
 from typing import NamedTuple
 
+from tureen._xpath._reach import AXES, Place, Reach, either
 from tureen._xpath._spelling import encode_name, is_ordinary, part_after_prefix
 from tureen._xpath._tokens import Token, Tokens, shown
 
-ANYWHERE = float("-inf")
-
-# The change of level along each axis.
-_AXES = {
-    "ancestor": ANYWHERE, "ancestor-or-self": ANYWHERE, "attribute": 1, "child": 1,
-    "descendant": 1, "descendant-or-self": 0, "following": ANYWHERE, "following-sibling": 0,
-    "namespace": ANYWHERE, "parent": -1, "preceding": ANYWHERE, "preceding-sibling": 0, "self": 0,
-}  # fmt: skip
 # Along these, a step can meet the element that stands for the document.
 _AXES_TO_ROOT = ("ancestor", "ancestor-or-self", "descendant-or-self", "parent", "self")
 _NODE_TYPES = ("comment", "node", "processing-instruction", "text")
@@ -38,17 +31,34 @@ _FUNCTIONS: dict[str, tuple[int, float]] = {
     "substring": (2, 3),
     "translate": (3, 3),
 }
+# These ask only whether there are nodes, how many, or what they are called.
+_BLIND_TO_TEXT = (
+    *("and", "or", "|", "boolean", "count", "false", "last", "local-name", "name"),
+    *("namespace-uri", "not", "position", "true"),
+)
+# `id()` and a variable that holds tags do give nodes, but then the whole tree is mirrored.
+_NO_NODES = Place(is_context=False)
+
+
+class _Part(NamedTuple):
+    """Part of a path, rewritten."""
+
+    text: str
+    place: Place
+    #: See `Translation`.
+    collecting: str = ""
+    merges: bool = False
 
 
 class Translation(NamedTuple):
     """A path as lxml is to run it. Functions with the prefix `t` are those of `_functions`."""
 
     path: str
-    #: How many levels above the context node the path can look.
-    reach: float
-    reads_attributes: bool
-    #: Whether it is one path whose last step may give text or comments, and never attributes.
-    ends_in_strings: bool
+    #: The path with its results going to `t:collect`, or "" if it does not end in steps.
+    collecting_path: str
+    #: Whether libxml2 would have to weed repeats out of the results.
+    merges: bool
+    reach: Reach
     #: The prefixes in its name tests.
     prefixes: frozenset[str]
     #: For each variable in `path`, the name that the user gave it.
@@ -65,88 +75,106 @@ def translate(path: str, has_default_namespace: bool) -> Translation:
         raise ValueError(f"Bad XPath {shown(path)}: its brackets nest too deeply.") from None
 
 
+def _is_number(predicate: str) -> bool:
+    return predicate[1:-1].isdigit()
+
+
 class _Translator:
     def __init__(self, path: str, has_default_namespace: bool) -> None:
         self._tokens = Tokens(path)
         self._has_default_namespace = has_default_namespace
-        self._highest: float = 0
-        self._reads_attributes = False
-        self._ends_in_strings = False
+        self._reach = Reach()
         self._open_predicates = 0
         self._prefixes: set[str] = set()
         self._variables: dict[str, str] = {}
         self._literals: dict[str, str] = {}
 
     def translation(self) -> Translation:
-        path, _ = self._expression(0)
+        whole = self._expression(Place())
         self._tokens.expect_end()
-        prefixes = frozenset(self._prefixes)
         return Translation(
-            path,
-            -self._highest,
-            self._reads_attributes,
-            self._ends_in_strings,
-            prefixes,
+            whole.text,
+            whole.collecting,
+            whole.merges,
+            self._reach,
+            frozenset(self._prefixes),
             self._variables,
             self._literals,
         )
 
-    def _visit(self, level: float) -> float:
-        self._highest = min(self._highest, level)
-        return level
-
-    def _expression(self, level: float) -> tuple[str, float]:
-        parts, levels = [], []
+    def _expression(self, start: Place) -> _Part:
+        words, operands, operators = [], [], set()
         while True:
             while self._tokens.accept("-"):
-                parts.append("-")
-            operand, operand_level = self._path(level)
-            parts.append(operand)
-            levels.append(operand_level)
+                words.append("-")
+                operators.add("-")
+            operands.append(self._path(start))
+            words.append(operands[-1].text)
             if not (operator := self._tokens.accept(*_OPERATORS)):
-                self._ends_in_strings &= len(parts) == 1
-                return " ".join(parts), min(levels)
-            parts.append(operator)
+                break
+            words.append(operator)
+            operators.add(operator)
+        if not operators:
+            return operands[0]
+        if not operators.issubset(_BLIND_TO_TEXT):
+            for operand in operands:
+                self._reach.look_inside(operand.place)
+        if operators != {"|"}:
+            return _Part(" ".join(words), _NO_NODES)
+        branches = [operand.collecting for operand in operands]
+        place = either([operand.place for operand in operands])
+        return _Part(" ".join(words), place, " | ".join(branches) * all(branches), merges=True)
 
-    def _path(self, level: float) -> tuple[str, float]:
+    def _path(self, place: Place) -> _Part:
         tokens = self._tokens
         first = tokens.peek()
         is_call = first.kind == "name" and tokens.peek(1).text == "("
+        step = ""
         if first.text in ("/", "//"):
-            path, level = "/*", self._visit(ANYWHERE)
+            path, place = "/*", self._reach.anywhere()
             after = tokens.peek(1)
             if first.text == "/" and after.kind != "name" and after.text not in (".", "..", "@"):
                 tokens.take()
-                return path, level
+                return _Part(path, place)
         elif (
             first.kind in ("literal", "number", "variable")
             or first.text == "("
             or (is_call and first.text not in _NODE_TYPES)
         ):
-            path, level = self._primary(level)
-            path += self._predicates(level)
-            self._ends_in_strings = False
+            path, place = self._primary(place)
+            path += "".join(self._predicates(place))
         else:
-            path, level = self._step(level)
+            step, place = self._step(place)
+            path = step
+        merges = False
         while slash := tokens.accept("/", "//"):
-            step, level = self._step(level)
+            if slash == "//":
+                place = self._reach.step(place, "descendant-or-self")
+            step, place = self._step(place)
+            if slash == "//" and step.startswith("child::") and "[" not in step:
+                # libxml2 does this itself, but not once `t:collect` follows.
+                slash, step = "/", step.replace("child", "descendant", 1)
+            merges = path not in ("/*", ".") and not step.startswith(("child", "attribute"))
             path += slash + step
-        return path, level
+        if step in ("", ".") or step.startswith("namespace"):
+            return _Part(path, place)
+        # libxml2 stops early at a numbered node only if the number is a step's last predicate.
+        own_step = "/self::node()" * _is_number(step[step.rfind("[") :])
+        return _Part(path, place, f"{path}{own_step}[t:collect(.)]", merges and not own_step)
 
-    def _primary(self, level: float) -> tuple[str, float]:
+    def _primary(self, start: Place) -> tuple[str, Place]:
         token = self._tokens.take()
         if token.kind == "name":
-            return self._call(token, level)
+            return self._call(token, start), _NO_NODES
         if token.text == "(":
-            inner, level = self._expression(level)
+            inner = self._expression(start)
             self._tokens.expect(")")
-            return f"({inner})", level
+            return f"({inner.text})", inner.place
         if token.kind == "variable":
-            # One that holds tags gets the whole tree, whatever is worked out here.
             name = f"v{len(self._variables)}"
             self._variables[name] = token.text[1:]
-            return f"${name}", level
-        return self._literal(token.text[1:-1]) if token.kind == "literal" else token.text, level
+            return f"${name}", _NO_NODES
+        return self._literal(token.text[1:-1]) if token.kind == "literal" else token.text, _NO_NODES
 
     def _literal(self, text: str) -> str:
         if is_ordinary(text):
@@ -155,30 +183,33 @@ class _Translator:
         self._literals[name] = text
         return f"${name}"
 
-    def _call(self, function: Token, level: float) -> tuple[str, float]:
-        name, arguments = function.text, self._arguments(level)
+    def _call(self, function: Token, start: Place) -> str:
+        name, arguments = function.text, self._arguments(start)
         self._check_call(function, len(arguments))
-        joined = ", ".join(arguments)
+        if name not in _BLIND_TO_TEXT:
+            for place in [argument.place for argument in arguments] or [start]:
+                self._reach.look_inside(place)
+        joined = ", ".join(argument.text for argument in arguments)
         if name in ("name", "local-name", "namespace-uri"):
-            return f"t:{name}({f'({joined})[1]' if joined else '.'})", level
+            return f"t:{name}({f'({joined})[1]' if joined else '.'})"
         if name in ("last", "position") and not self._open_predicates:
-            return "1", level  # lxml leaves these unset for the context node.
+            return "1"  # lxml leaves these unset for the context node.
         if name in ("id", "lang"):
-            self._reads_attributes, level = True, self._visit(ANYWHERE)
+            self._reach.step(self._reach.anywhere(), "attribute")
         if name == "id":
-            return f"(t:id({joined}))", level
+            return f"(t:id({joined}))"
         if name == "lang":
             nearest = f"ancestor-or-self::*[@{encode_name('xml:lang')} or @lang][1]"
-            return f"t:lang({nearest}, string({joined}))", level
-        return f"{name}({joined})", level
+            return f"t:lang({nearest}, string({joined}))"
+        return f"{name}({joined})"
 
-    def _arguments(self, level: float) -> list[str]:
+    def _arguments(self, start: Place) -> list[_Part]:
         self._tokens.expect("(")
         if self._tokens.accept(")"):
             return []
-        arguments = [self._expression(level)[0]]
+        arguments = [self._expression(start)]
         while self._tokens.accept(","):
-            arguments.append(self._expression(level)[0])
+            arguments.append(self._expression(start))
         self._tokens.expect(")")
         return arguments
 
@@ -192,24 +223,27 @@ class _Translator:
             noun = "argument" if wanted == "1" else "arguments"
             self._tokens.refuse(function, f"{name}() takes {wanted} {noun}, not {given}")
 
-    def _step(self, level: float) -> tuple[str, float]:
+    def _step(self, start: Place) -> tuple[str, Place]:
         tokens = self._tokens
-        self._ends_in_strings = False
         if tokens.accept("."):
-            return ".", level
+            return ".", start
         if tokens.accept(".."):
-            return "parent::*", self._visit(level - 1)
+            return "parent::*", self._reach.step(start, "parent")
         axis = self._axis()
-        self._reads_attributes |= axis in ("attribute", "namespace")
-        if axis.endswith("-sibling"):
-            self._visit(level - 1)
-        level = self._visit(level + _AXES[axis])
-        test = self._node_test(axis)
+        name = tokens.peek().text
+        is_plain_name = name != "*" and ":" not in name and tokens.peek(1).text != "("
+        place = self._reach.step(start, axis, name * is_plain_name)
+        step = f"{axis}::{self._node_test(axis)}"
         if axis == "namespace":
-            test += "[string()]"  # xmlns="" declares nothing.
-        step = f"{axis}::{test}{self._predicates(level)}"
-        self._ends_in_strings = test.endswith("()") and axis in ("child", "descendant")
-        return step, level
+            step += "[string()]"  # xmlns="" declares nothing.
+        numbered_step = ""
+        for predicate in self._predicates(place):
+            step += predicate
+            if not numbered_step and _is_number(predicate) and "last(" not in step:
+                numbered_step = step
+        if axis.endswith("-sibling"):
+            self._reach.limit_siblings(start, axis, numbered_step)
+        return step, place
 
     def _axis(self) -> str:
         tokens = self._tokens
@@ -218,8 +252,8 @@ class _Translator:
         if tokens.peek().kind != "name" or tokens.peek(1).text != "::":
             return "child"
         axis = tokens.take()
-        if axis.text not in _AXES:
-            tokens.refuse(axis, f"{axis.text!r} is not an axis. They are: {', '.join(_AXES)}")
+        if axis.text not in AXES:
+            tokens.refuse(axis, f"{axis.text!r} is not an axis. They are: {', '.join(AXES)}")
         tokens.take()
         return axis.text
 
@@ -257,11 +291,11 @@ class _Translator:
             return "node()[parent::node()]"
         return f"{token.text}({target})"
 
-    def _predicates(self, level: float) -> str:
-        predicates = ""
+    def _predicates(self, place: Place) -> list[str]:
+        predicates = []
         self._open_predicates += 1
         while self._tokens.accept("["):
-            predicates += f"[{self._expression(level)[0]}]"
+            predicates.append(f"[{self._expression(place).text}]")
             self._tokens.expect("]")
         self._open_predicates -= 1
         return predicates

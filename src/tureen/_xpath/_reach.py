@@ -1,0 +1,95 @@
+"""Work out how much of the tree a path can see, as its steps are read."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+ANYWHERE = float("inf")
+
+#: The fewest levels that a step along each axis goes down.
+AXES = {
+    "ancestor": -ANYWHERE, "ancestor-or-self": -ANYWHERE, "attribute": 1, "child": 1,
+    "descendant": 1, "descendant-or-self": 0, "following": -ANYWHERE, "following-sibling": 0,
+    "namespace": -ANYWHERE, "parent": -1, "preceding": -ANYWHERE, "preceding-sibling": 0, "self": 0,
+}  # fmt: skip
+
+_BARE = -1
+
+
+class Place(NamedTuple):
+    """What is known of the nodes that part of a path gives. The default is the context node."""
+
+    #: The fewest levels that they can be below the context node, negative if above.
+    level: float = 0
+    #: The fewest levels that they can be below the top of a subtree that an excerpt holds in full,
+    #: or -1 for ancestors, which it holds without their other children.
+    depth: int = 0
+    #: The name that such ancestors must have, if any.
+    name: str = ""
+    is_context: bool = True
+
+
+def either(places: list[Place]) -> Place:
+    """The place of a union."""
+    if len(places) == 1:
+        return places[0]
+    levels, depths, *_ = zip(*places, strict=True)
+    return Place(min(levels), min(depths), is_context=False)
+
+
+class Reach:
+    """What a path can see.
+
+    Attributes:
+        levels: All of it is in the subtree of the ancestor so many levels up.
+        fits_excerpt: Whether less will do: the context node's subtree, its ancestors' own names
+            and attributes, and what the next two attributes add.
+        whole_ancestors: The names of the ancestors that the path looks inside.
+        sibling_steps: The axis and text of each step such as `following-sibling::tr[1]`. Once
+            one has found its node, no further sibling can matter to it.
+    """
+
+    def __init__(self) -> None:
+        self.levels: float = 0
+        self.reads_attributes = False
+        self.fits_excerpt = True
+        self.whole_ancestors: set[str] = set()
+        self.sibling_steps: list[tuple[str, str]] = []
+
+    def anywhere(self) -> Place:
+        self.levels, self.fits_excerpt = ANYWHERE, False
+        return Place(-ANYWHERE, is_context=False)
+
+    def look_inside(self, place: Place) -> None:
+        """The path needs these nodes' descendants, or their text."""
+        if place.depth == _BARE and place.name:
+            self.whole_ancestors.add(place.name)
+        elif place.depth == _BARE:
+            self.fits_excerpt = False
+
+    def step(self, start: Place, axis: str, name: str = "") -> Place:
+        """Where a step leads. `name` is its name test, if that has no prefix."""
+        self.reads_attributes |= axis in ("attribute", "namespace")
+        if axis in ("following", "namespace", "preceding"):
+            return self.anywhere()
+        if axis == "self":
+            return start
+        level, depth = start.level + AXES[axis], start.depth
+        self.levels = max(self.levels, axis.endswith("-sibling") - level)
+        if axis.startswith("ancestor"):
+            depth = _BARE
+        elif axis == "parent":
+            depth = max(depth - 1, _BARE)
+        elif axis == "attribute":
+            depth += 1
+        elif not axis.endswith("-sibling"):
+            self.look_inside(start)
+            depth = max(depth, 0) + int(AXES[axis])
+        return Place(level, depth, name, is_context=False)
+
+    def limit_siblings(self, start: Place, axis: str, numbered_step: str) -> None:
+        """Note a sibling step, given as far as the predicate that picks one node, or as ""."""
+        if start.is_context and numbered_step:
+            self.sibling_steps.append((axis, numbered_step))
+        elif start.depth < 1:
+            self.fits_excerpt = False
