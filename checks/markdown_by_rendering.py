@@ -15,7 +15,8 @@ order
 stacked header
     The same words, some more often. A header of several rows is joined into one, column by column.
 structure in a cell
-    A table's cell is one line, so lists and headings in it become plain text.
+    A table's cell is one line, so lists and headings in it become plain text. That holds for a
+    title row too, which becomes a paragraph.
 structure in a heading
     A heading cannot hold a list, a quote or another heading, so it ends where one starts.
 list directly in a list
@@ -103,7 +104,7 @@ def differences(page):
         return
     for (_, was, old_link), (_, now, link) in set(zip(source, rendered, strict=True)):
         if [n for n in was if n in STRUCTURE] != [n for n in now if n in STRUCTURE]:
-            if "table" in now:
+            if "table" in now or ("th" in was and "p" in now):
                 yield "structure in a cell"
             elif any({one, two} <= {"ul", "ol"} for one, two in pairwise(was)):
                 yield "list directly in a list"
