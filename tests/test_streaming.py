@@ -5,6 +5,8 @@ import lzma
 import pickle
 import random
 import re
+import subprocess
+import sys
 import tracemalloc
 import xml.etree.ElementTree as ET
 
@@ -199,7 +201,7 @@ def test_memory_does_not_grow(features):
         tracemalloc.stop()
         return size
 
-    assert peak(300) < 500_000  # As a tree, it would take several megabytes.
+    assert peak(300) < 1_200_000  # As a tree, it would take several megabytes.
 
 
 @pytest.mark.parametrize(
@@ -215,3 +217,150 @@ def test_memory_does_not_grow(features):
 def test_bad_arguments(arguments, error, words):
     with pytest.raises(error, match=words):
         list(iterparse(*arguments))
+
+
+def texts(data, features="xml", **options):
+    return [tag.get_text() for tag in iterparse(data, "item", features, **options)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-be", "utf-16-le", "utf-32-be", "iso-2022-jp"])
+def test_a_window_that_ends_in_mid_character_is_no_fault(encoding):
+    text = "七夕の汁" * 20 if "jp" in encoding else "\U0001f63c\u3c3c" * 20
+    for shift in range(4):
+        data = f'<?xml version="1.0" encoding="{encoding}"?>{" " * shift}{feed(900, text)}'
+        records = iterparse(data.encode(encoding), "item", on_error="raise")
+        assert sum(1 for _ in records) == 900
+        assert not records.contains_replacement_characters
+
+
+def test_late_damage_in_utf16_is_a_fault_and_a_written_replacement_is_not():
+    data = feed(2000, "\ufffd").encode("utf-16")
+    records = iterparse(data, "item")
+    assert len(list(records)) == 2000 and not records.contains_replacement_characters
+    data = data.replace("1999<".encode("utf-16-le"), b"\0\xd8<\0")
+    records = iterparse(data, "item")
+    assert list(records)[-1].get_text() == "\ufffd \ufffd"
+    assert records.contains_replacement_characters
+    assert records.get_parse_errors()[0][:2] == BeautifulSoup(data, "xml").get_parse_errors()[0][:2]
+
+
+@pytest.mark.parametrize("gap", [100, 1500])
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("utf-8", "crème brûlée"),
+        ("euc-kr", "오늘의 수프는 정말 맛있어서 모두가 더 달라고 했습니다"),
+    ],
+)
+def test_an_early_stray_byte_does_not_settle_the_encoding(encoding, text, gap):
+    filler = b"<skip>%b</skip>" % (b"x" * 1000) * gap
+    data = b"<r><item>a\xe9</item>" + filler + feed(200, text).encode(encoding) + b"</r>"
+    first, *rest = texts(data)
+    assert rest == [f"{text} {n}" for n in range(200)]
+    assert first == "a\ufffd" or gap > 1000  # Only a megabyte is read ahead.
+
+
+@pytest.mark.parametrize("start", ["<title>č</title>", f"<!--{'x' * 100_000}-->"], ids=len)
+def test_a_late_label_holds_for_the_whole_stream(start):
+    body = f"<item>č</item><p>{'x ' * 600_000}</p>" * 2
+    data = f'{start}<meta charset="iso-8859-2">{body}'.encode("iso-8859-2")
+    assert texts(data, "html.parser") == ["č", "č"]
+
+
+@pytest.mark.parametrize("data", [b"", b"Not Found", b'<?xml version="1.0"?>\n<fe'])
+def test_xml_cut_before_its_root_raises(data):
+    with pytest.raises(ParserRejectedMarkup, match="cut off"):
+        texts(data)
+
+
+@pytest.mark.parametrize("features", ["lxml", "html.parser"])
+@pytest.mark.parametrize("end", ["<", '<item title="a > b', "<!-- a > b", "<script>a > b"])
+def test_html_cut_inside_a_token_raises(features, end):
+    records = iterparse(f"<div><item>a</item>{end}".encode(), "item", features)
+    assert next(records).string == "a"
+    with pytest.raises(ParserRejectedMarkup, match="cut off"):
+        next(records)
+
+
+@pytest.mark.parametrize("module", [gzip, bz2, lzma])
+def test_compressed_chunks_are_refused(module):
+    with pytest.raises(ValueError, match=f"compressed.*{module.__name__}"):
+        texts(cut(module.compress(b"<item/>"), random.Random(0), 2), "lxml")
+
+
+def test_options_are_not_silently_ignored():
+    with pytest.raises(TypeError, match="one filter"):
+        iterparse(b"", SoupStrainer("a"), attrs={"k": "1"})
+    with pytest.raises(TypeError, match="one filter"):
+        iterparse(b"", "a", parse_only=SoupStrainer("b"))
+    with pytest.warns(UserWarning, match="names no encoding"):
+        iterparse(b"", "a", from_encoding="utf-9")
+
+
+@pytest.mark.parametrize("prefix", ["p", "p{n}"])
+def test_each_record_has_its_own_prefixes(prefix):
+    record = f'<e><in xmlns:{prefix}="urn:{{n}}"><{prefix}:x/></in></e>'
+    data = f"<r>{''.join(record.format(n=n) for n in range(3000))}</r>".encode()
+    for n, e in list(enumerate(iterparse(data, "e")))[::150]:
+        selector = f"{prefix}|x".format(n=n)
+        assert e.select_one(selector).namespace == f"urn:{n}"
+        assert e.find("in").select_one(selector).namespace == f"urn:{n}"
+
+
+def test_lxml_gives_the_same_records_and_errors_when_its_parser_is_renewed(monkeypatch):
+    monkeypatch.setattr("tureen.builder._lxml._RENEWAL_SIZE", 10)
+    tokens = ["<p>", "</p>", "<li>", "<ul>", "</ul>", "<b>", "</b>", "é &amp; x", "\n", "<br>",
+              "<wbr>", "<script>'<b>'</script>", "<!-- <b> -->", "<a title='<b>'>", "</a>",
+              "<pre> </pre>", "<textarea><b></textarea>", "<table><td>", "</table>"]  # fmt: skip
+    for seed in range(200):
+        rng = random.Random(seed)
+        data = f"<html><body><main>{''.join(rng.choices(tokens, k=40))}</body></html>".encode()
+        soup = BeautifulSoup(data, "lxml")
+        records = iterparse(cut(data, rng, 30), "main", "lxml")
+        assert [str(tag) for tag in records] == [str(soup.main)]
+        errors = [[(e.line, e.message) for e in x.get_parse_errors()] for x in (records, soup)]
+        assert errors[0] == errors[1]
+
+
+def test_html_parser_reads_long_tokens_in_pieces():
+    long = "a &amp; b\n" * 20_000
+    data = f"<r>{long}<!--{long}<a>--><item>{long}</item><script>{long}<a></script><item>b</item>"
+    seen = iterparse(cut(data.encode(), random.Random(0), 5000), "item", "html.parser")
+    expected = BeautifulSoup(data, "html.parser")("item")
+    assert [(t.string, t.sourceline) for t in seen] == [(t.string, t.sourceline) for t in expected]
+
+
+GROWTH = """
+import sys, tureen
+
+def resident():
+    return int(open("/proc/self/statm").read().split()[1]) * 4096
+
+def chunks(record, sizes):
+    yield b"<html><body>"
+    for block in range(400):
+        yield "".join(record.format(n=block * 200 + n) for n in range(200)).encode()
+        sizes.append(resident())
+    yield b"</body></html>"
+
+sizes = []
+for tag in tureen.iterparse(chunks(sys.argv[2], sizes), "li", sys.argv[1]):
+    pass
+print(max(sizes[200:]) - max(sizes[:200]))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.parametrize(
+    ("features", "record"),
+    [
+        ("lxml", "<li>{n:0400}</li>"),
+        ("html.parser", "{n:0400} "),
+        ("html.parser", "<n{n:0200}></n{n:0200}>"),
+        ("xml", "<n{n:0200} a{n:0200}=''/>"),
+        ("xml", "<p{n}:a xmlns:p{n}='urn:{n:0400}'/>"),
+    ],
+)
+def test_resident_memory_does_not_grow(features, record):
+    growth = subprocess.check_output([sys.executable, "-c", GROWTH, features, record])
+    assert int(growth) < 5_000_000

@@ -17,7 +17,11 @@ MAX_INPUT_SIZE = 512 * 1024 * 1024
 
 _LONGEST_LOCATOR = 256
 _FILE_ENDINGS = (".html", ".htm", ".xml", ".xhtml", ".txt")
-_COMPRESSED = {b"\x1f\x8b\x08": "gzip", b"\xfd7zXZ\0": "lzma", b"PK\x03\x04": "zipfile"}
+_COMPRESSED = {b"\x1f\x8b\x08": "gzip", b"\xfd7zXZ\0": "lzma", b"PK\x03\x04": "zipfile"} | {
+    b"BZh%d1AY&SY" % level: "bz2" for level in range(1, 10)
+}
+_COMPRESSED_STARTS = tuple(_COMPRESSED)
+LONGEST_SIGNATURE = 10
 _COMPRESSED_ENDINGS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 _READ_SIZE = 16 * 1024 * 1024
 
@@ -31,12 +35,19 @@ def read_markup(source: Any) -> str | bytes:
         )
     if isinstance(markup, str):
         return str.__str__(markup)
-    for start, module in _COMPRESSED.items():
-        if markup.startswith(start):
-            raise ValueError(
-                f"These bytes are compressed. Open them with Python's {module} module."
-            )
+    refuse_compressed(markup)
     return markup
+
+
+def find_decompressor(head: bytes) -> str | None:
+    """The module that reads bytes which start like this, if they are compressed."""
+    return next((name for start, name in _COMPRESSED.items() if head.startswith(start)), None)
+
+
+def refuse_compressed(head: bytes) -> None:
+    if head.startswith(_COMPRESSED_STARTS):
+        module = find_decompressor(head)
+        raise ValueError(f"These bytes are compressed. Open them with Python's {module} module.")
 
 
 def open_binary(path: str | os.PathLike[str]) -> IO[bytes]:

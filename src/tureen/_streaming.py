@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import closing
 from typing import IO, Any, Literal, Self
 
 from tureen import _input
@@ -12,6 +12,7 @@ from tureen._search.records import RecordFinder
 from tureen._soup import BeautifulSoup, Features
 from tureen._tree import collector
 from tureen.builder._base import Reader
+from tureen.builder._parse import Parse
 from tureen.dammit._stream import StreamDecoder
 from tureen.element import Tag
 from tureen.exceptions import ParseError, ParserRejectedMarkup
@@ -21,6 +22,8 @@ Source = str | os.PathLike[str] | IO[bytes] | bytes | Iterable[bytes]
 
 _CHUNK_SIZE = 64 * 1024
 _MOST_ERRORS = 1000
+# Taking records costs time for each open element, so with very many it is done less often.
+_SHALLOW, _BYTES_PER_LEVEL = 256, 32
 
 
 def iterparse(
@@ -52,10 +55,12 @@ def iterparse(
         raise TypeError("iterparse() takes a path, not markup. For markup, use BeautifulSoup().")
     if hasattr(type(source), "iter_content") or hasattr(type(source), "iter_bytes"):
         raise TypeError("For an HTTP response, pass its iter_content(65536) or iter_bytes().")
+    if "parse_only" in kwargs or (attrs and isinstance(name, ElementFilter)):
+        raise TypeError("iterparse() takes one filter. Put all the conditions in its `name`.")
     wanted = name if isinstance(name, ElementFilter) else SoupStrainer(name, attrs)
     if isinstance(wanted, SoupStrainer) and wanted._query.string is not None:
         raise ValueError("iterparse() cannot match by string. Test each record's text instead.")
-    soup = BeautifulSoup("", features, on_error="repair", **kwargs)
+    soup = BeautifulSoup(b"", features, from_encoding=from_encoding, **kwargs)
     if on_error not in ("repair", "raise"):
         raise ValueError(f"on_error must be 'repair' or 'raise', not {on_error!r}.")
     if not hasattr(soup.builder, "_reader"):
@@ -85,8 +90,8 @@ class Records(Iterator[Tag]):
         if soup.is_xml:
             decoder.report = parse.report
         reader = soup.builder._reader(parse)  # type: ignore[attr-defined]
-        finder = RecordFinder(parse.writer, wanted)
-        self._tags = _read(_chunks(source), decoder, reader, finder, parse.errors)
+        finder = RecordFinder(parse.writer, wanted, parse.trim_prefixes)
+        self._tags = _read(_chunks(source), decoder, reader, finder, parse)
 
     def __iter__(self) -> Self:
         return self
@@ -118,11 +123,11 @@ def _read(
     decoder: StreamDecoder,
     reader: Reader,
     finder: RecordFinder,
-    errors: list[ParseError],
+    parse: Parse,
 ) -> Generator[Tag, None, None]:
     failure: Exception | None = None
-    with ExitStack() as cleanup:
-        cleanup.callback(chunks.close)
+    head, waiting_size = b"", 0
+    with closing(chunks):
         try:
             while True:
                 try:
@@ -132,9 +137,14 @@ def _read(
                 except Exception as error:  # What did arrive is still handed over.
                     failure = error
                     break
+                if isinstance(chunk, bytes) and len(head) < _input.LONGEST_SIGNATURE:
+                    _input.refuse_compressed(head := head + chunk[: _input.LONGEST_SIGNATURE])
                 reader.feed(chunk if isinstance(chunk, str) else decoder.decode(chunk))
-                if reader.is_settled:
-                    del errors[_MOST_ERRORS:]
+                waiting_size += len(chunk)
+                excess_depth = len(parse.writer.stack) - _SHALLOW
+                if reader.is_settled and waiting_size > excess_depth * _BYTES_PER_LEVEL:
+                    waiting_size = 0
+                    del parse.errors[_MOST_ERRORS:]
                     yield from finder.take_finished()
                 collector.count(len(chunk))
                 collector.collect_if_due()
@@ -153,6 +163,8 @@ def _read(
             f"The input ends{finder.describe_place()} before the document does, so it was probably "
             f"cut off. The {finder.count:,} whole records before that point were yielded."
         ) from failure
+    if parse.traits.dialect.is_xml and not finder.has_seen_element:
+        raise ParserRejectedMarkup("The input has no element, so it is cut off or is not XML.")
 
 
 def _chunks(source: Any) -> Generator[bytes | str, None, None]:

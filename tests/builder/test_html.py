@@ -137,3 +137,20 @@ def test_huge_parts_survive(features, part):
     huge = "x" * 11_000_000
     output = str(BeautifulSoup(f"<div>{part.format(huge)}<i>end</i></div>", features))
     assert output.count("x") == len(huge) and "<i>end</i>" in output
+
+
+@pytest.mark.parametrize("token", ["<a ", "<!--x", "<!-- >", '<a b="', "<a b='>' ", "<![CDATA[>"])
+def test_html_parser_is_linear_in_unfinished_markup(token):
+    """Earlier releases of html.parser would take hours over these."""
+    soup = BeautifulSoup("<p>start</p>" + token * 100_000, "html.parser")
+    assert soup.p.string == "start"
+
+
+@pytest.mark.parametrize(
+    "markup", ["a<!-- b><i>c</i>", "<p>a <b c", "a<!-- b>\n<!-- c>\n <i>d", "a<"]
+)
+def test_html_parser_reads_unfinished_markup_as_beautiful_soup_does(markup):
+    ours, theirs = BeautifulSoup(markup, "html.parser"), bs4.BeautifulSoup(markup, "html.parser")
+    assert str(ours) == str(theirs)
+    places = [[(t.sourceline, t.sourcepos) for t in soup(True)] for soup in (ours, theirs)]
+    assert places[0] == places[1]

@@ -69,6 +69,8 @@ def test_compressed_input(shell, tmp_path):
         (tmp_path / f"a.xml.{ending}").write_bytes(module.compress(f"<B>{ending}</B>".encode()))
     found = shell("tureen xpath '//B | //i' --text a.xml.* -", gzip.compress(b"<i>pipe"))
     assert found == (0, "bz2\ngz\nxz\npipe\n", "")
+    for module in (bz2, lzma):
+        assert shell("tureen select i --text", module.compress(b"<i>pipe")) == (0, "pipe\n", "")
 
 
 @pytest.mark.parametrize(

@@ -172,3 +172,9 @@ def test_any_bytes_become_text():
 def test_long_odd_input_finishes(scrap):
     data = scrap * 100_000 + b"charset\xe9<"
     assert "charset" in UnicodeDammit(data, is_html=True).unicode_markup
+
+
+def test_a_stray_byte_far_ahead_does_not_bear_out_a_wrong_label():
+    start = b'<meta charset="latin-1"><p>\xe9' + b" plain" * 10_000
+    dammit = UnicodeDammit(start + " crème brûlée".encode() * 20, is_html=True)
+    assert dammit.unicode_markup.endswith(" crème brûlée")

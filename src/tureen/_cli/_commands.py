@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import PurePath
 
 from tureen._cli import _search
-from tureen._input import open_binary, read_markup
+from tureen._input import LONGEST_SIGNATURE, find_decompressor, open_binary, read_markup
 from tureen._soup import BeautifulSoup
 from tureen.diagnose import _is_plainly_xml, _report
 
@@ -73,8 +73,11 @@ def _run_on_files(command: Command, names: list[str], has_headings: bool) -> int
 def _read(name: str) -> bytes:
     with open(0, "rb", closefd=False) if name == "-" else open_binary(name) as file:
         # A pipe has no name to tell that it is compressed.
-        is_gzip = isinstance(file, io.BufferedReader) and file.peek(2).startswith(b"\x1f\x8b")
-        markup = read_markup(importlib.import_module("gzip").open(file) if is_gzip else file)
+        head = file.peek(LONGEST_SIGNATURE) if isinstance(file, io.BufferedReader) else b""
+        module = find_decompressor(head)
+        if module == "zipfile":
+            raise ValueError("This is a ZIP archive. Unpack it first.")
+        markup = read_markup(importlib.import_module(module).open(file) if module else file)
     assert isinstance(markup, bytes)
     return markup
 

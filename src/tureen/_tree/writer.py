@@ -263,7 +263,12 @@ class OpenNames:
 
     def push(self, name: str) -> None:
         self.names.append(name)
-        self._counts[name] = self._counts.get(name, 0) + 1
+        if name in self._counts:
+            self._counts[name] += 1
+            return
+        if len(self._counts) > 2 * len(self.names) + _MOST_NAMES:  # A stream may have any number.
+            self._counts = {known: count for known, count in self._counts.items() if count}
+        self._counts[name] = 1
 
     def close(self, name: str, end: Callable[[str], None]) -> int:
         """Call `end` for each element that this end tag closes, and return how many there were."""

@@ -26,6 +26,8 @@ _AMPERSAND = "\ud826"
 _RAW_TEXT: tuple[str, ...] = tuple(HTMLParser.CDATA_CONTENT_ELEMENTS)
 _RAW_TEXT += ("plaintext",) if "xmp" in _RAW_TEXT else ()
 _SWITCH_MODE = TEXT_ONLY_ELEMENTS | {"noscript"}
+_LONGEST_HELD, _LONGEST_REFERENCE = 1 << 16, 1 << 10
+_MOST_RESCANS = 8
 
 
 class HTMLParserTreeBuilder(HTMLTreeBuilder):
@@ -71,41 +73,65 @@ class _Reader(HTMLParser):
         #: How many of each void element could still have a needless end tag.
         self._void_seen: dict[str, int] = {}
         self._held: list[str] = []
+        self._held_size = 0
         # The line that `rawdata[_counted]` is on, and where in `rawdata` that line starts.
         self._line, self._counted, self._line_start = 1, 0, 0
         self._match_start, self._find_attributes, self._match_end = _plain_syntax()
 
     def feed(self, data: str) -> None:
-        # Text after the last "<" waits for more, so that no reference is cut in two.
         data = data.replace(_AMPERSAND, "\ufffd").replace("&", _AMPERSAND)
-        cut = data.rfind("<")
-        if cut >= 0:
-            ready, self._held = "".join([*self._held, data[:cut]]), []
-            self._read(ready)
-        self._held.append(data[max(cut, 0) :])
+        self._held.append(data)
+        self._held_size += len(data)
+        # A long unfinished token is read again only when there is twice as much, to stay linear.
+        if len(self.rawdata) > max(self._held_size, _LONGEST_HELD):
+            return
+        if "<" not in data and self._held_size < _LONGEST_HELD:
+            return
+        # The last tag, or else the last reference, waits for more, so as not to be cut in two.
+        text = "".join(self._held)
+        cut = text.rfind("<", -_LONGEST_HELD // 2)
+        cut = text.rfind(_AMPERSAND, -_LONGEST_REFERENCE) if cut < 0 else cut
+        cut = len(text) if cut < 0 else cut
+        self._held, self._held_size = [text[cut:]], len(text) - cut
+        self._read(text[:cut])
 
     def _read(self, text: str) -> None:
-        text = self.rawdata + text
-        self.rawdata = ""
-        super().feed(text)
-        done = len(text) - len(self.rawdata)
-        self._count_lines(text, done)
-        self._counted, self._line_start = 0, self._line_start - done
+        self.rawdata = text = self.rawdata + text
+        self.goahead(False)  # In later releases feed() may put this off, and lines be miscounted.
+        self._pass_over(text, len(text) - len(self.rawdata))
 
-    def close(self) -> None:
-        self._read("".join(self._held))
-        super().close()
-        if self.rawdata:  # Some versions drop the text of a <script> that never ends.
-            self.handle_data(self.rawdata)
+    def _pass_over(self, text: str, size: int) -> None:
+        self._count_lines(text, size)
+        self._counted, self._line_start = 0, self._line_start - size
 
     def read_all(self, markup: str) -> None:
         self.feed(markup)
-        self.close()
+        self.end_input()
 
     def end_input(self) -> bool:
-        last_piece = "".join(self._held)
+        self._read("".join(self._held))
+        is_cut = bool(self.rawdata) or self.cdata_elem is not None
+        if is_cut and _reads_on_after_unfinished_markup():
+            self._read_on()
         self.close()
-        return re.fullmatch("<(?:[a-zA-Z/!][^>]*)?", last_piece) is not None
+        if self.rawdata:  # Some versions drop the text of a <script> that never ends.
+            self.handle_data(self.rawdata)
+        return is_cut
+
+    def _read_on(self) -> None:
+        """Take unfinished markup as text, as earlier releases do, but not in quadratic time.
+
+        Each such token costs a scan to the end. After a few, all that is left is text.
+        """
+        budget = _MOST_RESCANS * len(self.rawdata) + _LONGEST_HELD
+        while (rest := self.rawdata) and self.cdata_elem is None:
+            budget -= len(rest)
+            size = rest.find(">") + 1 if budget > 0 else 0
+            size = size or len(rest)
+            self.handle_data(rest[:size])
+            self._pass_over(rest, size)
+            self.rawdata = ""
+            self._read(rest[size:])
 
     # The standard library counts lines at every token. We count them only at start tags.
     updatepos: Any = staticmethod(max)
@@ -209,6 +235,15 @@ class _Reader(HTMLParser):
         self._events.endData()
         self._events.handle_data(_literal(text))
         self._events.endData(kind)
+
+
+@functools.cache
+def _reads_on_after_unfinished_markup() -> bool:
+    """Later patch releases of Python let a tag or comment that never ends take all the rest."""
+    parser = HTMLParser()
+    parser.feed("<!-- ><a>")
+    parser.close()
+    return parser.lasttag == "a"
 
 
 @functools.cache

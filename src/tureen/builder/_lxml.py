@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable
 from typing import Any, ClassVar
 
+from tureen._tree.dialect import TEXT_ONLY_ELEMENTS
 from tureen._tree.writer import Writer
 from tureen.builder._base import HTMLTreeBuilder, Reader, TreeBuilder
 from tureen.builder._parse import Parse
@@ -26,6 +27,9 @@ _NEVER_CLOSED_BY_A_START = frozenset(
     {"audio", "body", "div", "figure", "object", "picture", "video"}
 )
 _LONGEST_HELD = 1 << 16
+# libxml2 keeps every byte that it is fed, so a stream gets a new parser after this many.
+_RENEWAL_SIZE = 1 << 21
+_TAG_OR_COMMENT = rb"(?i)<(?!embed|source|track|wbr)(?:/?[a-z]|!--)[^<>]*+(?=>)"
 _END_OF_INPUT = "end of input"
 
 
@@ -101,11 +105,13 @@ class _Target:
 
 
 class _VoidInTheWay(Exception):
-    """The quick reading met something like `<li>a<wbr>b<li>`, and must give way to `feed`."""
+    """The quick reading met something like `<li>a<wbr>b<li>`, and must start again in pieces."""
 
 
 class _HTMLReader:
     is_settled = True
+    #: For a stream: the bytes and newlines that this parser has had, and the newlines before it.
+    _fed_size = _fed_lines = _earlier_lines = 0
 
     def __init__(self, parse: Parse) -> None:
         self._parse, self._etree, self._reported = parse, _etree(), 0
@@ -113,8 +119,11 @@ class _HTMLReader:
         # lxml inspects each new target at length, so a parser that finished well is kept.
         self._parser, writer.idle_parser = writer.idle_parser, None
         if self._parser is None:
-            target = _Target(writer)
-            self._parser = self._etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True)
+            self._parser = self._new_parser()
+
+    def _new_parser(self) -> Any:
+        target = _Target(self._parse.writer)
+        return self._etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True)
 
     def read_all(self, markup: str | bytes) -> None:
         writer = self._parse.writer
@@ -125,8 +134,7 @@ class _HTMLReader:
         except _VoidInTheWay:
             writer.rewind(start)
             writer.on_kept_empty = tuple
-            self.feed(markup)
-            self._parser.feed(self._held)
+            self._read(markup, self._feed_closing_voids, "feed_error_log")
             self._parser.close()
         writer.idle_parser = self._parser
 
@@ -136,14 +144,41 @@ class _HTMLReader:
             raise _VoidInTheWay
 
     def feed(self, markup: str | bytes) -> None:
-        """Read a piece, and tell libxml2 that each newer void element ends where it starts."""
         data = self._held + (to_utf8(markup) if isinstance(markup, str) else markup)
         cut = data.rfind(b"<")
         is_in_tag = cut >= 0 and data.find(b">", cut) < 0 and len(data) - cut < _LONGEST_HELD
         data, self._held = (data[:cut], data[cut:]) if is_in_tag else (data, b"")
+        if self._fed_size > _RENEWAL_SIZE and (tag := re.search(_TAG_OR_COMMENT, data)):
+            writer = self._parse.writer
+            self._feed_piece(data[: tag.end()])
+            before = len(writer.names), len(writer.stack)
+            self._feed_piece(b">")
+            if before != (len(writer.names), len(writer.stack)):  # So that ">" did end it.
+                self._renew_parser()
+            data = data[tag.end() + 1 :]
+        self._feed_piece(data)
+
+    def _feed_piece(self, data: bytes) -> None:
+        self._fed_size += len(data)
+        self._fed_lines += data.count(b"\n")
         self._read(data, self._feed_closing_voids, "feed_error_log")
 
+    def _renew_parser(self) -> None:
+        """Between two tags, hand over to a parser that has read only the open elements' tags."""
+        writer = self._parse.writer
+        names = [writer.names[row] for row in writer.stack[1:]]
+        if len(names) < 2 or names[-1] in TEXT_ONLY_ELEMENTS:
+            return
+        mark, parser, self._fed_size = writer.mark(), self._new_parser(), 0
+        parser.feed("".join(f"<{name}>" for name in names).encode())
+        if [writer.names[row] for row in writer.stack[len(names) + 1 :]] == names:
+            self._parser.close()
+            self._parser, self._reported = parser, len(parser.feed_error_log)
+            self._earlier_lines, self._fed_lines = self._earlier_lines + self._fed_lines, 0
+        writer.rewind(mark)
+
     def _feed_closing_voids(self, data: bytes) -> None:
+        """Tell libxml2 that each newer void element ends where it starts."""
         stack, done = self._parse.writer.stack, 0
         for tag in re.finditer(_NEWER_VOID_TAG, data):
             self._parser.feed(data[done : tag.end()])
@@ -154,8 +189,9 @@ class _HTMLReader:
 
     def end_input(self) -> bool:
         """lxml's close() would close every element. A comment shows if it is between tags."""
+        ends_in_bracket = self._held == b"<"
         self.feed(f"<!--{_END_OF_INPUT}--><!-- in case the last token is held back -->")
-        return _END_OF_INPUT not in self._parse.writer.values[-2:]
+        return ends_in_bracket or _END_OF_INPUT not in self._parse.writer.values[-2:]
 
     def _read(self, markup: str | bytes, step: Callable[[bytes], Any], log_name: str) -> None:
         if not markup:
@@ -166,7 +202,8 @@ class _HTMLReader:
             raise ParserRejectedMarkup(error) from error
         if len(log := getattr(self._parser, log_name)) > self._reported:
             for entry in list(log)[self._reported :]:
-                self._parse.report(entry.line, entry.column, entry.message.strip())
+                line = self._earlier_lines + entry.line
+                self._parse.report(line, entry.column, entry.message.strip())
             self._reported = len(log)
 
 

@@ -14,6 +14,8 @@ from tureen.builder._base import TreeBuilder
 from tureen.element import NavigableString
 from tureen.exceptions import ParseError, ParserRejectedMarkup
 
+_MOST_TRAITS, _MOST_SHARED_PREFIXES = 1000, 200
+
 
 class _Spare(threading.local):
     """A writer to use again. Making one, and lxml's parser for it, costs more than a snippet."""
@@ -46,9 +48,8 @@ class Parse:
         self.open_names = OpenNames()
         self.writer, _spare.writer = _spare.writer or Writer(), None
         self.writer.begin(traits, NavigableString, builder._KEPT_EMPTY)
-        self._traits: dict[tuple[str | None, str | None], Traits] = {
-            (traits.namespace, None): traits
-        }
+        self._traits: dict[tuple[str | None, str | None], Traits] = {}
+        self._prefixes_vary = False
         self._table: Table | None = None
         self._handed_out: Table | None = None
 
@@ -61,7 +62,10 @@ class Parse:
     def traits_for(self, namespace: str | None, prefix: str | None) -> Traits:
         key = namespace, prefix
         if key not in self._traits:
-            self._traits[key] = self.traits._replace(namespace=namespace, prefix=prefix)
+            if len(self._traits) > _MOST_TRAITS:
+                self._traits.clear()
+            traits = self.traits._replace(namespace=namespace, prefix=prefix)
+            self._traits[key] = self.traits if traits == self.traits else traits
         return self._traits[key]
 
     def adopt(self, name: str, attrs: Mapping[str, Any]) -> Any:
@@ -74,7 +78,15 @@ class Parse:
         known: Any = self.traits.dialect.namespaces
         if prefix and uri:
             known.setdefault("xml", XML_NAMESPACE)
-            known.setdefault(prefix, uri)
+            self._prefixes_vary |= known.setdefault(prefix, uri) != uri
+
+    def trim_prefixes(self) -> bool:
+        """For a stream: bound the known prefixes, and return whether they fail some records."""
+        known: Any = self.traits.dialect.namespaces
+        while len(known) > _MOST_SHARED_PREFIXES:
+            known.popitem()
+            self._prefixes_vary = True
+        return self._prefixes_vary
 
     def handle_starttag(
         self,

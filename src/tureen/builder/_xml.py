@@ -30,6 +30,8 @@ _STEP = 1 << 16
 _LONG_TOKEN, _LONGEST_TOKEN = 1 << 12, 1 << 24
 # expat goes through an element's declared attributes each time that it starts.
 _MOST_DECLARED_ATTRIBUTES = 200
+# expat never forgets a name, and a stream may have any number.
+_MOST_NAMES = 20_000
 _NAMED_REFERENCE = rb"&([^#;&<\s]*+);"
 # expat would expand a default value before the limit could be checked.
 _ENTITY_IN_DEFAULT = rb"<!ATTLIST[^<&]*+&"
@@ -115,7 +117,7 @@ class XMLReader:
 
     def _check_ahead(self) -> None:
         data = self._unsettled
-        if self._given > _LONGEST_TOKEN:
+        if self._given > _LONGEST_TOKEN or len(self._expat.intern) > _MOST_NAMES:
             raise _NeedsRepair
         if self._dtd.is_present:
             self._check_references()

@@ -11,7 +11,7 @@ from tureen._xml_syntax import NAME
 from tureen.builder._parse import Parse
 from tureen.element import NamespacedAttribute
 
-_MOST_INNER_SCOPES = 64
+_MOST_INNER_SCOPES, _MOST_NAMES = 64, 5000
 _RESERVED = {"xml": XML_NAMESPACE, "xmlns": XMLNS_NAMESPACE}
 
 
@@ -48,7 +48,11 @@ class _Bindings:
         here, there, prefixes, entered = self._scope, scope, self._prefixes, []
         while here is not there:
             if here.depth >= there.depth:
-                prefixes.update(here.shadowed)
+                for name, uri in here.shadowed.items():
+                    if uri:
+                        prefixes[name] = uri
+                    else:
+                        prefixes.pop(name, None)
                 here = here.outer
             else:
                 entered.append(there)
@@ -146,12 +150,17 @@ class ElementWriter:
             self._report(f"The prefix of <{name}> is reserved.")
         resolved = local, self._parse.traits_for(namespace, prefix)
         if is_right and prefix != "xmlns":
+            if len(scope.elements) > _MOST_NAMES:  # A stream may have any number.
+                scope.elements.clear()
             scope.elements[name] = resolved
         return resolved
 
     def _attribute_name(self, name: str, scope: _Scope) -> str:
         if name in scope.attributes:
             return scope.attributes[name]
+        for names in (scope.attributes, self._plain_names):
+            if len(names) > _MOST_NAMES:
+                names.clear()
         if name == "xmlns":
             return NamespacedAttribute(name, None, XMLNS_NAMESPACE)
         if ":" not in name:

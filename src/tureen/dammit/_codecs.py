@@ -89,14 +89,17 @@ def lossy_errors(codec: str) -> str:
 def decode(data: bytes, codec: str) -> tuple[str, bool] | None:
     """Return the text and whether any was replaced, or None if the bytes contradict `codec`."""
     try:
-        text, is_damaged = data.decode(codec, "tureen.strict"), False
+        text = data.decode(codec, "tureen.strict")
     except UnicodeError:
-        if not _damage_is_slight(data, codec):
-            return None
-        text, is_damaged = data.decode(codec, lossy_errors(codec)), True
+        return (decode_lossily(data, codec), True) if _damage_is_slight(data, codec) else None
     if codec == "cp932" and any(map(text.__contains__, CP932_BAD_BYTES)):
-        return re.sub(f"[{CP932_BAD_BYTES}]", "\ufffd", text), True
-    return text, is_damaged
+        return decode_lossily(data, codec), True
+    return text, False
+
+
+def decode_lossily(data: bytes, codec: str) -> str:
+    text = data.decode(codec, lossy_errors(codec))
+    return re.sub(f"[{CP932_BAD_BYTES}]", "\ufffd", text) if codec == "cp932" else text
 
 
 def _damage_is_slight(data: bytes, codec: str) -> bool:
@@ -157,7 +160,10 @@ def utf8_contradicts(data: bytes, codec: str) -> bool:
         text = data.decode("utf-8")
     except UnicodeDecodeError as first:
         # A page that is rightly labelled soon shows it, and need not be read to its end.
-        data = data[: first.start + _ENOUGH_TO_JUDGE]
+        # One or two bad bytes show nothing, as they may be strays.
+        end = first.start + _ENOUGH_TO_JUDGE
+        if count_high_bytes(data[first.start : end]) > 2:
+            data = data[:end]
         text = codecs.utf_8_decode(data, "replace", False)[0]
     good, bad = _count_utf8(data, text)
     if not is_multibyte(codec):
