@@ -308,7 +308,7 @@ def test_each_record_has_its_own_prefixes(prefix):
 
 
 def test_lxml_gives_the_same_records_and_errors_when_its_parser_is_renewed(monkeypatch):
-    monkeypatch.setattr("tureen.builder._lxml._RENEWAL_SIZE", 10)
+    monkeypatch.setattr("tureen.builder._lxml_html._RENEWAL_SIZE", 10)
     tokens = ["<p>", "</p>", "<li>", "<ul>", "</ul>", "<b>", "</b>", "é &amp; x", "\n", "<br>",
               "<wbr>", "<script>'<b>'</script>", "<!-- <b> -->", "<a title='<b>'>", "</a>",
               "<pre> </pre>", "<textarea><b></textarea>", "<table><td>", "</table>"]  # fmt: skip

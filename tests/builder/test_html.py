@@ -154,3 +154,14 @@ def test_html_parser_reads_unfinished_markup_as_beautiful_soup_does(markup):
     assert str(ours) == str(theirs)
     places = [[(t.sourceline, t.sourcepos) for t in soup(True)] for soup in (ours, theirs)]
     assert places[0] == places[1]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_newer_void_elements_act_as_img_does(seed):
+    rng = random.Random(seed)
+    tags = "p li td tr a b i span div h1 dd option ul table pre small".split()
+    pieces = [*(f"<{n}>" for n in tags), *(f"</{n}>" for n in tags[::2]), *["<img>", "x"] * 6]
+    for _ in range(200):
+        markup = "<body>" + "".join(rng.choices(pieces, k=10))
+        with_wbr = BeautifulSoup(markup.replace("img", "wbr"), "lxml")
+        assert str(with_wbr).replace("wbr", "img") == str(BeautifulSoup(markup, "lxml")), markup

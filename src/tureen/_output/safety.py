@@ -5,11 +5,15 @@ escape. Rows that a parser made are not checked.
 """
 
 import functools
+import html.parser
 import re
 from typing import NoReturn
 
 from tureen._tree.dialect import Dialect
 from tureen._xml_syntax import FORBIDDEN_CHARACTER, NAME, QUOTED
+
+# Later patch releases of Python made html.parser follow the standard.
+_ENDS_NAMES_AT_ANY_SPACE = not hasattr(html.parser, "locatetagend")
 
 
 def _refuse(what: str, text: str, why: str) -> NoReturn:
@@ -25,7 +29,7 @@ def check_name(name: str, is_tag: bool, is_xml: bool, is_sgml_like: bool) -> Non
             _refuse(what, name, "XML does not allow it as a name")
         return
     # HTML, 13.2.5.8 and 13.2.5.33: what ends a name.
-    stop = r"\s/>" if is_sgml_like else r" \t\n\r\f/>"
+    stop = r"\s/>" if is_sgml_like and _ENDS_NAMES_AT_ANY_SPACE else r" \t\n\r\f/>"
     pattern = f"[a-zA-Z][^{stop}]*" if is_tag else f"[^{stop}][^{stop}=]*"
     if "\0" in name and (is_tag or not is_sgml_like):
         refuse_null(name)

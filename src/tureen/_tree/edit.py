@@ -155,7 +155,8 @@ def contents(tag: Tag) -> Contents:
 
 def _be_open_and_empty(tag: Tag) -> None:
     children = tag._contents = Contents()
-    children.owner, tag._open = tag, True
+    children.owner = tag
+    tag._open = tag._table.has_open_rows = True
 
 
 def create(tag: Tag, table: Table) -> None:
@@ -179,7 +180,7 @@ def _open(tag: Tag) -> Contents:
     while node is not None and not node._open:
         node._table.hold_root()
         contents(node)
-        node._open = True
+        node._open = node._table.has_open_rows = True
         if node._name in TEXT_ONLY_ELEMENTS:
             set_traits(node, edited=True)
         node = walk.parent(node)
@@ -243,6 +244,7 @@ def _release(node: PageElement) -> None:
         return _release_string(node)
     snapshot = Snapshot(node, within=old)
     table = snapshot.table
+    table.has_open_rows = node._open
     for row, moved in list(snapshot.existing_nodes()):
         del old.nodes[moved._row]
         moved._table, moved._row = table, row

@@ -34,4 +34,5 @@ class FreshTable(Table):
         # Published before the raw list goes, so that a thread which comes late finds this one.
         published: list[Any] = vars(self).setdefault("values", values)
         self._raw_values = []
+        self.__class__ = Table  # type: ignore[assignment]  # Plain attributes are read more quickly.
         return published

@@ -30,6 +30,8 @@ class Table:
 
     #: The first and last rows of the latest long chain of only children that was followed.
     known_chain = (0, -1)
+    #: Whether any row has been opened. Until then the columns alone tell a row's relatives.
+    has_open_rows = False
 
     def __init__(
         self,

@@ -62,17 +62,16 @@ def has_children(node: PageElement) -> bool:
 
 
 def next_sibling(node: PageElement) -> Any:
-    above = node._parent
-    if above is ...:
+    table, row = node._table, node._row
+    if table.has_open_rows or not row:
         above = parent(node)
-    if above is None:
-        return None
-    if above._open:
-        children = above._contents
-        position = index(node, children) + 1
-        return children[position] if position < len(children) else None
-    table, top, row = node._table, above._row, node._row
-    sizes = table.sizes
+        if above is None:
+            return None
+        if above._open:
+            children = above._contents
+            position = index(node, children) + 1
+            return children[position] if position < len(children) else None
+    sizes, top = table.sizes, row - table.ups[row]
     row += sizes[row]
     return table.node(row) if row < top + sizes[top] else None
 
@@ -92,15 +91,9 @@ def previous_sibling(node: PageElement) -> Any:
     return node._table.node(row)
 
 
-def _is_unedited(table: Table) -> bool:
-    """Whether the rows are in document order, as they are until the first one opens."""
-    first = table.nodes.get(0)
-    return first is None or not first._open
-
-
 def next_element(node: PageElement) -> Any:
     table, row = node._table, node._row
-    if 0 < row < len(table.names) - 1 and _is_unedited(table):
+    if 0 < row < len(table.names) - 1 and not table.has_open_rows:
         return table.node(row + 1)
     if node._is_document:
         return None  # The document is not one of its own elements.
@@ -127,7 +120,7 @@ def assign_previous_element(node: PageElement, value: PageElement | None) -> Non
 
 def previous_element(node: PageElement) -> Any:
     table, row = node._table, node._row
-    if row > 1 and _is_unedited(table):
+    if row > 1 and not table.has_open_rows:
         return table.node(row - 1)
     above = parent(node)
     if above is None:
@@ -149,7 +142,7 @@ def last_descendant(node: PageElement) -> Any:
 
 def end_of_only_children(table: Table, row: int) -> tuple[Table, int]:
     """Go down from a row while there is exactly one child, and return where that ends."""
-    node = table.nodes.get(row)
+    node = table.nodes.get(row) if table.has_open_rows else None
     while node is not None and node._open:
         if len(node._contents) != 1:
             return node._table, node._row

@@ -2,35 +2,11 @@
 
 from __future__ import annotations
 
-import functools
-import re
-from collections.abc import Callable
 from typing import Any, ClassVar
 
-from tureen._tree.dialect import TEXT_ONLY_ELEMENTS
-from tureen._tree.writer import Writer
 from tureen.builder._base import HTMLTreeBuilder, Reader, TreeBuilder
+from tureen.builder._lxml_html import NEWER_VOID_ELEMENTS, HTMLReader
 from tureen.builder._parse import Parse
-from tureen.builder._xml import XMLReader
-from tureen.dammit._unicode import to_utf8
-from tureen.element import Comment, Doctype, ProcessingInstruction
-from tureen.element._strings import doctype_text
-from tureen.exceptions import ParserRejectedMarkup
-
-# libxml2 knows only HTML 4's void elements, and puts what follows these inside them. The writer
-# keeps them empty, which is enough unless a later start tag should close their parent.
-_NEWER_VOID_ELEMENTS = ("embed", "source", "track", "wbr")
-_NEWER_VOID_TAG = (
-    rb"""(?i)<(embed|source|track|wbr)(?=[\s/>])(?:[^<>=]|=\s*+(?:"[^"]*+"|'[^']*+')?)*+>"""
-)
-_NEVER_CLOSED_BY_A_START = frozenset(
-    {"audio", "body", "div", "figure", "object", "picture", "video"}
-)
-_LONGEST_HELD = 1 << 16
-# libxml2 keeps every byte that it is fed, so a stream gets a new parser after this many.
-_RENEWAL_SIZE = 1 << 21
-_TAG_OR_COMMENT = rb"(?i)<(?!embed|source|track|wbr)(?:/?[a-z]|!--)[^<>]*+(?=>)"
-_END_OF_INPUT = "end of input"
 
 
 class _ReadsUTF8(TreeBuilder):
@@ -56,10 +32,10 @@ class LXMLTreeBuilder(_ReadsUTF8, HTMLTreeBuilder):
     NAME = "lxml"
     ALTERNATE_NAMES: ClassVar[list[str]] = ["lxml-html"]
     features: ClassVar[list[str]] = ["lxml-html", "lxml", "html", "fast", "permissive"]
-    _KEPT_EMPTY = _NEWER_VOID_ELEMENTS
+    _KEPT_EMPTY = NEWER_VOID_ELEMENTS
 
     def _reader(self, parse: Parse) -> Reader:
-        return _HTMLReader(parse)
+        return HTMLReader(parse)
 
 
 class LXMLTreeBuilderForXML(_ReadsUTF8):
@@ -71,144 +47,6 @@ class LXMLTreeBuilderForXML(_ReadsUTF8):
     is_xml = True
 
     def _reader(self, parse: Parse) -> Reader:
-        return _XMLReader(parse)
+        from tureen.builder._xml import XMLReader  # It is a fifth of the time of our import.
 
-
-class _XMLReader(XMLReader):
-    def read_all(self, markup: str | bytes) -> None:
-        self.feed(markup)
-        self.close()
-
-    def end_input(self) -> bool:
-        self.close()
-        return len(self._writer.stack) > 1
-
-
-class _Target:
-    """lxml calls the writer's own functions, with nothing in between."""
-
-    def __init__(self, writer: Writer) -> None:
-        self.start, self.end, self.data = writer.start, writer.end, writer.data
-        self._string = writer.string
-
-    def comment(self, text: str) -> None:
-        self._string(Comment, text)
-
-    def doctype(self, name: str | None, public_id: str | None, system_id: str | None) -> None:
-        self._string(Doctype, doctype_text(name, public_id, system_id))
-
-    def pi(self, target: str, data: str | None) -> None:
-        self._string(ProcessingInstruction, f"{target} {data or ''}")
-
-    def close(self) -> None:
-        pass
-
-
-class _VoidInTheWay(Exception):
-    """The quick reading met something like `<li>a<wbr>b<li>`, and must start again in pieces."""
-
-
-class _HTMLReader:
-    is_settled = True
-    #: For a stream: the bytes and newlines that this parser has had, and the newlines before it.
-    _fed_size = _fed_lines = _earlier_lines = 0
-
-    def __init__(self, parse: Parse) -> None:
-        self._parse, self._etree, self._reported = parse, _etree(), 0
-        self._held, writer = b"", parse.writer
-        # lxml inspects each new target at length, so a parser that finished well is kept.
-        self._parser, writer.idle_parser = writer.idle_parser, None
-        if self._parser is None:
-            self._parser = self._new_parser()
-
-    def _new_parser(self) -> Any:
-        target = _Target(self._parse.writer)
-        return self._etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True)
-
-    def read_all(self, markup: str | bytes) -> None:
-        writer = self._parse.writer
-        start = writer.mark()
-        writer.on_kept_empty = self._check_parent
-        try:
-            self._read(markup, lambda data: self._etree.fromstring(data, self._parser), "error_log")
-        except _VoidInTheWay:
-            writer.rewind(start)
-            writer.on_kept_empty = tuple
-            self._read(markup, self._feed_closing_voids, "feed_error_log")
-            self._parser.close()
-        writer.idle_parser = self._parser
-
-    def _check_parent(self) -> None:
-        writer = self._parse.writer
-        if (parent := writer.stack[-2]) and writer.names[parent] not in _NEVER_CLOSED_BY_A_START:
-            raise _VoidInTheWay
-
-    def feed(self, markup: str | bytes) -> None:
-        data = self._held + (to_utf8(markup) if isinstance(markup, str) else markup)
-        cut = data.rfind(b"<")
-        is_in_tag = cut >= 0 and data.find(b">", cut) < 0 and len(data) - cut < _LONGEST_HELD
-        data, self._held = (data[:cut], data[cut:]) if is_in_tag else (data, b"")
-        if self._fed_size > _RENEWAL_SIZE and (tag := re.search(_TAG_OR_COMMENT, data)):
-            writer = self._parse.writer
-            self._feed_piece(data[: tag.end()])
-            before = len(writer.names), len(writer.stack)
-            self._feed_piece(b">")
-            if before != (len(writer.names), len(writer.stack)):  # So that ">" did end it.
-                self._renew_parser()
-            data = data[tag.end() + 1 :]
-        self._feed_piece(data)
-
-    def _feed_piece(self, data: bytes) -> None:
-        self._fed_size += len(data)
-        self._fed_lines += data.count(b"\n")
-        self._read(data, self._feed_closing_voids, "feed_error_log")
-
-    def _renew_parser(self) -> None:
-        """Between two tags, hand over to a parser that has read only the open elements' tags."""
-        writer = self._parse.writer
-        names = [writer.names[row] for row in writer.stack[1:]]
-        if len(names) < 2 or names[-1] in TEXT_ONLY_ELEMENTS:
-            return
-        mark, parser, self._fed_size = writer.mark(), self._new_parser(), 0
-        parser.feed("".join(f"<{name}>" for name in names).encode())
-        if [writer.names[row] for row in writer.stack[len(names) + 1 :]] == names:
-            self._parser.close()
-            self._parser, self._reported = parser, len(parser.feed_error_log)
-            self._earlier_lines, self._fed_lines = self._earlier_lines + self._fed_lines, 0
-        writer.rewind(mark)
-
-    def _feed_closing_voids(self, data: bytes) -> None:
-        """Tell libxml2 that each newer void element ends where it starts."""
-        stack, done = self._parse.writer.stack, 0
-        for tag in re.finditer(_NEWER_VOID_TAG, data):
-            self._parser.feed(data[done : tag.end()])
-            done = tag.end()
-            if len(stack) > 1 and stack[-1] == 0:  # It was a tag, and not in a script or a comment.
-                self._parser.feed(b"</%b>" % tag[1])
-        self._parser.feed(data[done:])
-
-    def end_input(self) -> bool:
-        """lxml's close() would close every element. A comment shows if it is between tags."""
-        ends_in_bracket = self._held == b"<"
-        self.feed(f"<!--{_END_OF_INPUT}--><!-- in case the last token is held back -->")
-        return ends_in_bracket or _END_OF_INPUT not in self._parse.writer.values[-2:]
-
-    def _read(self, markup: str | bytes, step: Callable[[bytes], Any], log_name: str) -> None:
-        if not markup:
-            return
-        try:
-            step(to_utf8(markup) if isinstance(markup, str) else markup)
-        except self._etree.LxmlError as error:
-            raise ParserRejectedMarkup(error) from error
-        if len(log := getattr(self._parser, log_name)) > self._reported:
-            for entry in list(log)[self._reported :]:
-                line = self._earlier_lines + entry.line
-                self._parse.report(line, entry.column, entry.message.strip())
-            self._reported = len(log)
-
-
-@functools.cache
-def _etree() -> Any:
-    from lxml import etree
-
-    return etree
+        return XMLReader(parse)

@@ -85,6 +85,14 @@ class XMLReader:
         for start in range(0, len(data), _STEP):
             self._read(data[start : start + _STEP], False)
 
+    def read_all(self, markup: str | bytes) -> None:
+        self.feed(markup)
+        self.close()
+
+    def end_input(self) -> bool:
+        self.close()
+        return len(self._writer.stack) > 1
+
     def close(self) -> None:
         self._read(b"", True)
         self._expat = self._elements = self._repairer = None  # type: ignore[assignment]

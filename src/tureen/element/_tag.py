@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 from tureen._output.text import text_below
 from tureen._support import warn_renamed
 from tureen._tree import attributes, clock, edit, walk
+from tureen._tree.attributes import HTMLAttributeDict
 from tureen._tree.dialect import Dialect, Traits
 from tureen._tree.snapshot import are_equal
 from tureen._tree.table import Table
@@ -155,6 +156,8 @@ class Tag(
     def _settle(self) -> dict[str, Any]:
         """Swap the parser's raw attributes for the user's dict, by the rules now in force."""
         value = self._table.values[self._row]
+        if value.__class__ is HTMLAttributeDict:
+            return value
         if value.__class__ is dict:
             table, row = self._table, self._row
             cooked = attributes.for_row(

@@ -1,0 +1,172 @@
+"""Read HTML with lxml's parser-target interface, whole or in pieces."""
+
+from __future__ import annotations
+
+import functools
+import re
+from collections.abc import Callable
+from typing import Any
+
+from tureen._tree.dialect import TEXT_ONLY_ELEMENTS
+from tureen._tree.writer import Writer
+from tureen.builder._parse import Parse
+from tureen.dammit._unicode import to_utf8
+from tureen.element import Comment, Doctype, ProcessingInstruction
+from tureen.element._strings import doctype_text
+from tureen.exceptions import ParserRejectedMarkup
+
+# libxml2 knows only HTML 4's void elements, and puts what follows these inside them. The writer
+# keeps them empty, which is enough unless a later start tag should close their parent.
+NEWER_VOID_ELEMENTS = ("embed", "source", "track", "wbr")
+_NEWER_VOID_TAG = (
+    rb"""(?i)<(embed|source|track|wbr)(?=[\s/>])(?:[^<>=]|=\s*+(?:"[^"]*+"|'[^']*+')?)*+>"""
+)
+_NEVER_CLOSED_BY_A_START = frozenset(
+    {"audio", "body", "div", "figure", "object", "picture", "video"}
+)
+_CLOSE_NOTHING = frozenset({*NEWER_VOID_ELEMENTS, *"a b br code em i img small span sup".split()})
+_LONGEST_HELD = 1 << 16
+# libxml2 keeps every byte that it is fed, so a stream gets a new parser after this many.
+_RENEWAL_SIZE = 1 << 21
+_TAG_OR_COMMENT = rb"(?i)<(?!embed|source|track|wbr)(?:/?[a-z]|!--)[^<>]*+(?=>)"
+_END_OF_INPUT = "end of input"
+
+
+class _Target:
+    """lxml calls the writer's own functions, with nothing in between."""
+
+    def __init__(self, writer: Writer) -> None:
+        self.start, self.end, self.data = writer.start, writer.end, writer.data
+        self._string = writer.string
+
+    def comment(self, text: str) -> None:
+        self._string(Comment, text)
+
+    def doctype(self, name: str | None, public_id: str | None, system_id: str | None) -> None:
+        self._string(Doctype, doctype_text(name, public_id, system_id))
+
+    def pi(self, target: str, data: str | None) -> None:
+        self._string(ProcessingInstruction, f"{target} {data or ''}")
+
+    def close(self) -> None:
+        pass
+
+
+class HTMLReader:
+    is_settled = True
+    #: For a stream: the bytes and newlines that this parser has had, and the newlines before it.
+    _fed_size = _fed_lines = _earlier_lines = 0
+
+    def __init__(self, parse: Parse) -> None:
+        self._parse, self._etree, self._reported = parse, _etree(), 0
+        self._held, writer = b"", parse.writer
+        # lxml inspects each new target at length, so a parser that finished well is kept.
+        self._parser, writer.idle_parser = writer.idle_parser, None
+        if self._parser is None:
+            self._parser = self._new_parser()
+
+    def _new_parser(self) -> Any:
+        target = _Target(self._parse.writer)
+        return self._etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True)
+
+    def read_all(self, markup: str | bytes) -> None:
+        writer = self._parse.writer
+        start = writer.mark()
+        voids: dict[int, int] = {}
+        # The first void element in each parent. Those after it see the stand-in row 0 above them.
+        writer.on_kept_empty = lambda: voids.setdefault(writer.stack[-2], len(writer.names))
+        self._read(markup, lambda data: self._etree.fromstring(data, self._parser), "error_log")
+        writer.on_kept_empty = tuple
+        if voids:
+            writer.pad_sizes()
+        if any(self._held_open(parent, void) for parent, void in voids.items() if parent):
+            writer.rewind(start)
+            self._parse.errors.clear()
+            self._reported = 0
+            self._read(markup, self._feed_closing_voids, "feed_error_log")
+            self._parser.close()
+        writer.idle_parser = self._parser
+
+    def _held_open(self, parent: int, void: int) -> bool:
+        """Whether a void element may have kept its parent open, as in `<li>a<wbr>b<li>`."""
+        names, sizes = self._parse.writer.names, self._parse.writer.sizes
+        name, row = names[parent], void + 1
+        if name in _NEVER_CLOSED_BY_A_START:
+            return False
+        while row < parent + sizes[parent]:
+            if names[row].__class__ is str and (
+                names[row] not in _CLOSE_NOTHING or names[row] == name
+            ):
+                return True
+            row += sizes[row]
+        return bool(name == "head")
+
+    def feed(self, markup: str | bytes) -> None:
+        data = self._held + (to_utf8(markup) if isinstance(markup, str) else markup)
+        cut = data.rfind(b"<")
+        is_in_tag = cut >= 0 and data.find(b">", cut) < 0 and len(data) - cut < _LONGEST_HELD
+        data, self._held = (data[:cut], data[cut:]) if is_in_tag else (data, b"")
+        if self._fed_size > _RENEWAL_SIZE and (tag := re.search(_TAG_OR_COMMENT, data)):
+            writer = self._parse.writer
+            self._feed_piece(data[: tag.end()])
+            before = len(writer.names), len(writer.stack)
+            self._feed_piece(b">")
+            if before != (len(writer.names), len(writer.stack)):  # So that ">" did end it.
+                self._renew_parser()
+            data = data[tag.end() + 1 :]
+        self._feed_piece(data)
+
+    def _feed_piece(self, data: bytes) -> None:
+        self._fed_size += len(data)
+        self._fed_lines += data.count(b"\n")
+        self._read(data, self._feed_closing_voids, "feed_error_log")
+
+    def _renew_parser(self) -> None:
+        """Between two tags, hand over to a parser that has read only the open elements' tags."""
+        writer = self._parse.writer
+        names = [writer.names[row] for row in writer.stack[1:]]
+        if len(names) < 2 or names[-1] in TEXT_ONLY_ELEMENTS:
+            return
+        mark, parser, self._fed_size = writer.mark(), self._new_parser(), 0
+        parser.feed("".join(f"<{name}>" for name in names).encode())
+        if [writer.names[row] for row in writer.stack[len(names) + 1 :]] == names:
+            self._parser.close()
+            self._parser, self._reported = parser, len(parser.feed_error_log)
+            self._earlier_lines, self._fed_lines = self._earlier_lines + self._fed_lines, 0
+        writer.rewind(mark)
+
+    def _feed_closing_voids(self, data: bytes) -> None:
+        """Tell libxml2 that each newer void element ends where it starts."""
+        stack, done = self._parse.writer.stack, 0
+        for tag in re.finditer(_NEWER_VOID_TAG, data):
+            self._parser.feed(data[done : tag.end()])
+            done = tag.end()
+            if len(stack) > 1 and stack[-1] == 0:  # It was a tag, and not in a script or a comment.
+                self._parser.feed(b"</%b>" % tag[1])
+        self._parser.feed(data[done:])
+
+    def end_input(self) -> bool:
+        """lxml's close() would close every element. A comment shows if it is between tags."""
+        ends_in_bracket = self._held == b"<"
+        self.feed(f"<!--{_END_OF_INPUT}--><!-- in case the last token is held back -->")
+        return ends_in_bracket or _END_OF_INPUT not in self._parse.writer.values[-2:]
+
+    def _read(self, markup: str | bytes, step: Callable[[bytes], Any], log_name: str) -> None:
+        if not markup:
+            return
+        try:
+            step(to_utf8(markup) if isinstance(markup, str) else markup)
+        except self._etree.LxmlError as error:
+            raise ParserRejectedMarkup(error) from error
+        if len(log := getattr(self._parser, log_name)) > self._reported:
+            for entry in list(log)[self._reported :]:
+                line = self._earlier_lines + entry.line
+                self._parse.report(line, entry.column, entry.message.strip())
+            self._reported = len(log)
+
+
+@functools.cache
+def _etree() -> Any:
+    from lxml import etree
+
+    return etree
