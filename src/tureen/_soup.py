@@ -200,7 +200,9 @@ class BeautifulSoup(Tag, _CollectsFirst):
             base_url=None if base_url is None else str(base_url),
         )
         traits = Traits(dialect, classes.get(Tag, Tag), builder._NAMESPACE)
-        self._become_root(Table([DOCUMENT_NAME], [attributes.NO_ATTRIBUTES], [1], [traits]))
+        if cls is not BeautifulSoup or type(builder).__module__ != TreeBuilder.__module__:
+            # The user's own code runs during this parse, and may call the soup's methods.
+            self._become_root(Table([DOCUMENT_NAME], [attributes.NO_ATTRIBUTES], [1], [traits]))
         sees_events = cls is not BeautifulSoup and any(
             getattr(cls, event) is not getattr(BeautifulSoup, event) for event in _EVENTS
         )

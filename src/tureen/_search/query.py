@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from weakref import ref
 
 from tureen._search.rules import Rule
-from tureen._search.scan import rows_named, rows_where
+from tureen._search.scan import is_plain_name, rows_named, rows_where
 from tureen._support import warn, warn_renamed
 from tureen._tree import clock, walk
 from tureen._tree.attributes import split_tokens
@@ -43,7 +43,7 @@ class Query:
                 warn_renamed("The text= argument", "string=")
                 string = keywords.pop("text")
             keywords.pop("_stacklevel", None)
-        if name.__class__ is str and ":" not in name and "{" not in name:
+        if is_plain_name(name):
             self.only_name = name
         elif name is not None:
             self.name = Rule(name)
@@ -71,8 +71,10 @@ class Query:
         is_wanted = self._name_test() if name is None else None
         for table, start, stop in runs:
             if stop - start == 1:  # As most runs are, in a tree that a program built.
-                if (name is None or table.names[start] == name) and self.accepts_row(table, start):
-                    yield table.node(start)
+                cell = table.names[start]
+                if is_wanted(cell) if is_wanted else cell == name:
+                    if self.is_name_alone or self.accepts_row(table, start):
+                        yield table.node(start)
                 continue
             if name is not None:
                 rows = rows_named(table.names, name, start, stop)

@@ -51,8 +51,9 @@ class Dialect:
 
     def settings(self) -> dict[str, Any]:
         """The fields that were given, without what is derived from them."""
-        derived = ("listed_attributes", "cooked_attributes")
-        return {key: value for key, value in list(vars(self).items()) if key not in derived}
+        return {
+            key: value for key, value in vars(self).copy().items() if key != "listed_attributes"
+        }
 
     def replace(self, **changes: Any) -> "Dialect":
         return Dialect(**self.settings() | changes)
@@ -63,11 +64,12 @@ class Dialect:
         rules = self.multi_valued or {}
         return Memo(lambda name: _names(rules.get("*")) | _names(rules.get(name.lower())))
 
-    @lazy
-    def cooked_attributes(self) -> frozenset[str]:
-        """Every attribute whose raw value may differ from the one that users see."""
-        listed = map(_names, (self.multi_valued or {}).values())
-        return frozenset({"charset", "content"}).union(*listed)
+    def may_cook(self, name: str, key: str) -> bool:
+        """Whether an attribute's raw value may differ from the one that users see."""
+        rules = self.multi_valued
+        if rules and (key in (rules.get("*") or ()) or key in (rules.get(name.lower()) or ())):
+            return True
+        return name == "meta"
 
 
 def _names(names: Collection[str] | None) -> frozenset[str]:

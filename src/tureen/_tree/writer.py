@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from tureen._tree.attributes import NO_ATTRIBUTES
 from tureen._tree.dialect import Traits
-from tureen._tree.fresh_table import FreshTable, Verbatim
+from tureen._tree.fresh_table import FreshTable, Verbatim, shorten_spaces
 from tureen._tree.table import DOCUMENT_NAME, Position, Table
 
-_SOME_ONES = [1] * 256
+_SOME_ONES = [1] * 64
 _MOST_NAMES, _LONGEST_NAME = 2000, 64
 
 
@@ -240,10 +240,12 @@ class Writer:
             traits[row] = special
         positions = list(map(self.position_at.get, range(count))) if self.position_at else None
         self.pad_sizes()
-        columns = self.names[:], self.values[:], self.sizes[:], traits, positions
+        names, values, others = self.names[:], self.values[:], (self.sizes[:], traits, positions)
         if self._dialect.collapses_whitespace:
-            return FreshTable(*columns, self._has_verbatim)
-        return Table(*columns)
+            if count >= FreshTable.LEAST_ROWS:
+                return FreshTable(names, values, *others, self._has_verbatim)
+            values = shorten_spaces(values, self._has_verbatim)
+        return Table(names, values, *others)
 
     def finish(self) -> Table:
         """Close what is open, and hand over the table."""

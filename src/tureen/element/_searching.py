@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tureen._search.query import Query
 from tureen._search.results import ResultSet, at_most
+from tureen._search.scan import first_named, is_plain_name
 from tureen._tree import walk
 from tureen.css import CSS, Namespaces
 from tureen.filter import ElementFilter
@@ -170,6 +171,8 @@ class SearchesBelow:
         **kwargs: Any,
     ) -> Any:
         """Return the first descendant that matches, or None. See `find_all` for the arguments."""
+        if recursive and is_plain_name(name) and not (attrs or kwargs or string is not None):
+            return first_named(walk.runs_below(self), name)  # type: ignore[arg-type]
         axis = _BELOW if recursive else _CHILDREN
         return next(_matches(self, axis, name, attrs, string, kwargs)[1], None)
 

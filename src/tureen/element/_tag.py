@@ -188,7 +188,7 @@ class Tag(
         table, row = self._table, self._row
         value = table.values[row]
         if value.__class__ is dict and key in value:
-            if key in table.traits[row].dialect.cooked_attributes:
+            if table.traits[row].dialect.may_cook(table.names[row], key):
                 return self._settle().get(key, default)
         return value.get(key, default)
 
