@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Protocol
 
 from tureen._tree.dialect import RAW_TEXT_ELEMENTS, Dialect
 from tureen.dammit import UnicodeDammit
-from tureen.dammit._detector import is_utf8, plain_utf8_label
+from tureen.dammit._detector import check_plain_utf8
 from tureen.element import (
     AttributeValueList,
     HTMLAttributeDict,
@@ -139,8 +139,8 @@ class TreeBuilder:
             return
         is_advised = user_specified_encoding or document_declared_encoding or exclude_encodings
         if self._READS_UTF8 and not is_advised:
-            declared = plain_utf8_label(markup, not self.is_xml)
-            if declared is not None and is_utf8(markup):
+            declared = check_plain_utf8(markup, not self.is_xml)
+            if declared is not None:
                 yield markup, "utf-8", None if self.is_xml else declared or None, False
                 return
         dammit = UnicodeDammit(

@@ -67,7 +67,9 @@ class HTMLReader:
 
     def _new_parser(self) -> Any:
         target = _Target(self._parse.writer)
-        return self._etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True)
+        return self._etree.HTMLParser(
+            target=target, encoding="utf-8", huge_tree=True, collect_ids=False
+        )
 
     def read_all(self, markup: str | bytes) -> None:
         writer = self._parse.writer

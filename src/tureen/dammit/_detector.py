@@ -19,7 +19,9 @@ from tureen.dammit._guess import guess_encodings
 Markup = TypeVar("Markup", str, bytes)
 
 _XML_HEAD_SIZE, _HTML_HEAD_SIZE = 2048, 16 * 1024
-_BLOCK_SIZE = 4096
+_BLOCK_SIZE = 8192
+#: Bytes beyond one for each character.
+_PLAINLY_UTF8 = 24
 _MOST_STRAY_BYTES = 8
 _ISO_2022_JP_SHIFTS = (b"\x1b$B", b"\x1b$@")
 # A letter such as "é" at the very end could be the start of a UTF-8 character, but rarely is.
@@ -41,16 +43,31 @@ def plain_utf8_label(data: bytes, is_html: bool) -> str | None:
     return declared or "" if declared in (None, "utf-8") else None
 
 
+def check_plain_utf8(data: bytes, is_html: bool) -> str | None:
+    """`plain_utf8_label` for a parser that reads UTF-8 itself. None also if it is not valid."""
+    characters = _count_utf8_characters(data)
+    if characters is None:
+        return None
+    # Any label would give way to this much UTF-8, so the standard's prescan is far enough to look.
+    is_plain = len(data) - characters >= _PLAINLY_UTF8
+    return plain_utf8_label(data[: _labels.PRESCAN_SIZE] if is_plain else data, is_html)
+
+
 def is_utf8(data: bytes) -> bool:
+    return _count_utf8_characters(data) is not None
+
+
+def _count_utf8_characters(data: bytes) -> int | None:
     """Decoding block by block takes half the time, as most blocks are ASCII and none is kept."""
-    view, done = memoryview(data), 0
+    view, done, count = memoryview(data), 0, 0
     try:
         while done < len(data):
             end = done + _BLOCK_SIZE
-            done += codecs.utf_8_decode(view[done:end], "strict", end >= len(data))[1]
+            text, size = codecs.utf_8_decode(view[done:end], "strict", end >= len(data))
+            done, count = done + size, count + len(text)
     except UnicodeDecodeError:
-        return False
-    return True
+        return None
+    return count
 
 
 def _head_size(size: int, is_html: bool) -> int:

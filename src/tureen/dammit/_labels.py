@@ -31,7 +31,7 @@ _NEXT_META, _NEXT_IN_PRESCAN = (
     rb"|<(?![a-z!/?]))*+<meta[\s/](?P<attributes>%b)>" % (skipped, _INSIDE_TAG, _INSIDE_TAG)
     for skipped in (_TEXT_ONLY + b"|", b"")
 )
-_PRESCAN_SIZE = 1024
+PRESCAN_SIZE = 1024
 _ATTRIBUTE = rb"""([^\s/>][^\s/>=]*)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*)))?"""
 _CHARSET_IN_CONTENT = rb"""charset\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s;"'][^\s;]*))"""
 
@@ -73,7 +73,7 @@ def find_declaration(data: bytes, is_html: bool) -> str | None:
     if is_html and (b"charset" in data or b"charset" in data.lower()):
         # A browser first looks at the top, even in scripts, but a true <meta> changes its mind.
         label = _find_meta_charset(data, _NEXT_META)
-        if label := label or _find_meta_charset(data[:_PRESCAN_SIZE], _NEXT_IN_PRESCAN):
+        if label := label or _find_meta_charset(data[:PRESCAN_SIZE], _NEXT_IN_PRESCAN):
             return label
     if not data.lstrip().startswith(b"<?"):
         return None
