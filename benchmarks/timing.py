@@ -3,7 +3,7 @@
 import gc
 import time
 
-ROUNDS = 5
+ROUNDS = 7
 
 
 def race(rivals, rounds=None):

@@ -184,7 +184,7 @@ def run(pages, only=""):
     for name, case in cases(pages).items():
         if re.search(only, name):
             rivals = {"bs4": lambda case=case: case(bs4), "tureen": lambda case=case: case(tureen)}
-            best, results = race(rivals, rounds=2)
+            best, results = race(rivals, rounds=3)
             if results["bs4"] != results["tureen"]:
                 raise Disagreement(name)
             rows.append(
