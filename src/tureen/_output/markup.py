@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from tureen._output import layout, safety
+from tureen._output.code_escapes import escape_code
 from tureen._support import Memo
 from tureen._tree import attributes, walk
 from tureen._tree.dialect import TEXT_ONLY_ELEMENTS, XHTML, Dialect, Traits
@@ -228,6 +229,8 @@ class _Speller:
                     opening[row] = opening[row].replace("\r", "&#13;")
         elif self.has_unparsed_rows and self.escapes and _cleans_input(self.dialect):
             self.protect_control_characters()
+        if self.encoding and self.escapes and not self.encoding.lower().startswith("utf"):
+            self.fit_code_to(self.encoding)
         for row in self.newline_rows:
             if table.sizes[row] > 1 and opening[row + 1].startswith("\n"):
                 opening[row] += "\n"
@@ -238,6 +241,13 @@ class _Speller:
                 is_raw = row + 1 in self.raw_rows
                 in_foreign = is_raw and _is_in_foreign_content(self.snapshot.node(row))
                 safety.check_text_only(table.names[row].lower(), content, is_raw, in_foreign)
+
+    def fit_code_to(self, encoding: str) -> None:
+        for row in self.raw_rows:
+            if self.table.names[row].__class__ is not str and not self.opening[row].isascii():
+                tag: Any = walk.parent(self.snapshot.node(row))
+                name, script_type = tag.name.lower(), str(tag.get("type") or "")
+                self.opening[row] = escape_code(name, script_type, self.opening[row], encoding)
 
     def protect_control_characters(self) -> None:
         """HTML, 13.2.3.5: a parser makes a carriage return a newline. It drops or replaces NUL."""

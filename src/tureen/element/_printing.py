@@ -63,7 +63,8 @@ class Printing:
     ) -> bytes:
         """Return this tag as bytes, with a `<meta>` charset rewritten to match.
 
-        Characters that the encoding lacks become references such as `&#9731;`.
+        Characters that the encoding lacks become references such as `&#9731;`, or escapes in
+        scripts and styles.
         """
         return self.decode(indent_level, encoding, formatter).encode(encoding, errors)
 
