@@ -8,6 +8,8 @@ theme:
   palette: {primary: brown, accent: deep orange}
   features: [navigation.sections, navigation.footer]
 
+extra_css: [tables.css]
+
 markdown_extensions:
   - admonition
   - pymdownx.highlight
