@@ -125,7 +125,7 @@ class BeautifulSoup(Tag, _CollectsFirst):
             text, from_encoding, exclude_encodings=exclude_encodings
         )
         self._parse_first_accepted(forms, base_url, on_error == "raise")
-        self._table.loosen_root(len(text))
+        self._table_.loosen_root(len(text))
 
     def _choose_builder(
         self, features: Features, builder: Any, options: dict[str, Any], has_markup: bool

@@ -5,6 +5,8 @@ import gc
 import pickle
 import weakref
 
+import pytest
+
 from tureen import BeautifulSoup, Comment, NavigableString, SoupStrainer, Tag
 
 MARKUP = '<div><p class="a">one<b>two</b></p><!--note--></div>'
@@ -106,3 +108,14 @@ def test_building_a_tree_by_hand_and_mending_its_links():
     assert str(soup) == '<p class="a b">one<br/></p>'
     assert soup.select_one(".b > br").previous_element == "one"
     assert soup.br.extract().previous_element is None
+
+
+@pytest.mark.parametrize("name", "_table _row _parent _order _name _open _contents".split())
+def test_private_attributes_of_a_users_own_leave_the_tree_alone(builder, name):
+    soup = BeautifulSoup("<div><b>one</b><i>two</i></div>", builder)
+    assert getattr(soup.b, name) is None
+    for node in soup.descendants:
+        setattr(node, name, 7)
+    soup.div.append(soup.b)
+    assert str(soup.div) == "<div><i>two</i><b>one</b></div>"
+    assert getattr(soup.b, name) == getattr(soup.b.string, name) == 7

@@ -33,8 +33,8 @@ def check_invariants(root):
     while stack:
         node = stack.pop()
         order.append(node)
-        assert node._table.nodes[node._row] is node
-        assert not node._open or node.parent is None or node.parent._open
+        assert node._table_.nodes[node._row_] is node
+        assert not node._open_ or node.parent is None or node.parent._open_
         children = node.contents if isinstance(node, tureen.Tag) else []
         for index, child in enumerate(children):
             assert child.parent is node and node.index(child) == index

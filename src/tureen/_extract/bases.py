@@ -46,11 +46,11 @@ def join(base: str | None, url: str) -> str | None:
 def base_of(tag: Tag) -> str | None:
     """The base URL of a tag's own attributes and of its children."""
     now = clock.structure, clock.attributes
-    notes = notes_on(tag._table)
+    notes = notes_on(tag._table_)
     then, known = notes.get("deep bases", (None, {}))
     if then != now:
         known = {}
-    is_xml = tag._table.traits[tag._row].dialect.is_xml
+    is_xml = tag._table_.traits[tag._row_].dialect.is_xml
     path = [tag if is_xml else closed_top(tag)]
     while id(path[-1]) not in known and (above := walk.parent(path[-1])) is not None:
         path.append(above)
@@ -63,7 +63,7 @@ def base_of(tag: Tag) -> str | None:
         # In a tree that has no address, a tag that was moved here keeps the one it had.
         base = base or node._kept_base or address_of(node)
         if is_xml and node.has_attr("xml:base"):
-            base = _rebase(base, attribute_text(node._table, node._row, "xml:base"))
+            base = _rebase(base, attribute_text(node._table_, node._row_, "xml:base"))
         if is_deep:
             known[id(node)] = base
     if is_deep:
@@ -73,7 +73,7 @@ def base_of(tag: Tag) -> str | None:
 
 def address_of(tag: Tag) -> str | None:
     """The `base_url` of the parse that made a tag."""
-    return tag._table.traits[tag._row].dialect.base_url or None
+    return tag._table_.traits[tag._row_].dialect.base_url or None
 
 
 def _rebase(base: str | None, url: str) -> str | None:
@@ -82,18 +82,18 @@ def _rebase(base: str | None, url: str) -> str | None:
 
 def _document_base(root: Tag) -> str | None:
     """HTML, 2.4.1 and 4.2.3: the first <base> with an href counts, and only that one."""
-    notes = notes_on(root._table)
-    search = notes.get(("bases", root._row))
+    notes = notes_on(root._table_)
+    search = notes.get(("bases", root._row_))
     if search is None:
-        search = notes["bases", root._row] = _BaseSearch(root)
+        search = notes["bases", root._row_] = _BaseSearch(root)
     for tag in search.tags():
         if tag.has_attr("href"):
             notes["sets a base"] = True
-            return _frozen(address_of(root), attribute_text(tag._table, tag._row, "href"))
+            return _frozen(address_of(root), attribute_text(tag._table_, tag._row_, "href"))
     if root._kept_base or root._is_document:
         return root._kept_base or address_of(root)
     # What clear() removes still shares a table with its page.
-    page = root._table.node(0)
+    page = root._table_.node(0)
     return _document_base(page) if page._is_document else address_of(root)
 
 
@@ -127,7 +127,7 @@ class _BaseSearch:
         return self._found
 
     def _is_in_place(self, tag: Tag) -> bool:
-        return tag._name == "base" and walk.root(tag) is self._root
+        return tag._name_ == "base" and walk.root(tag) is self._root
 
 
 def _note_arrival(tag: Tag) -> None:
@@ -141,15 +141,15 @@ def _note_arrival(tag: Tag) -> None:
 
 def base_to_keep(tag: Tag) -> str | None:
     """The base that a tag would lose on leaving its tree. Most tables need one look to say None."""
-    notes = notes_on(tag._table)
+    notes = notes_on(tag._table_)
     if (may_lose := notes.get("sets a base")) is None:
-        may_lose = notes["sets a base"] = _sets_a_base(tag._table)
+        may_lose = notes["sets a base"] = _sets_a_base(tag._table_)
     if not (may_lose or tag._kept_base):
         return None
     above = walk.parent(tag)
     if above is None:
         return tag._kept_base
-    page = tag._table.node(0)
+    page = tag._table_.node(0)
     # Asking the page that it came from saves a climb on each extract().
     return _document_base(page) if page._is_document and not page._is_xml else base_of(above)
 
@@ -166,5 +166,5 @@ def keep_base(tag: Tag, base: str | None) -> Tag:
     """Have a tag that is in no tree go on resolving its links against a base."""
     if base is not None:
         tag._kept_base = base
-        notes_on(tag._table)["sets a base"] = True
+        notes_on(tag._table_)["sets a base"] = True
     return tag

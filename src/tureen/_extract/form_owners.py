@@ -105,13 +105,13 @@ def _was_emptied_by_table(form: Tag) -> bool:
     if walk.has_children(form):
         return False
     above = walk.parent(form)
-    return above is not None and above._name in _TABLE_PARTS
+    return above is not None and above._name_ in _TABLE_PARTS
 
 
 def _is_in_disabled_fieldset(tag: Tag) -> bool:
-    while (above := walk.parent(tag)) is not None and above._name != "template":
-        if above._name == "fieldset" and above.has_attr("disabled"):
-            if tag._name != "legend" or above.find("legend", recursive=False) is not tag:
+    while (above := walk.parent(tag)) is not None and above._name_ != "template":
+        if above._name_ == "fieldset" and above.has_attr("disabled"):
+            if tag._name_ != "legend" or above.find("legend", recursive=False) is not tag:
                 return True
         tag = above
     return False
@@ -133,7 +133,7 @@ def _owners(page: Tag) -> list[tuple[Control, Tag | None]]:
         tag = control.tag
         if not tag.has_attr("form"):
             return control.form
-        place = first_with_id.get(attribute_text(tag._table, tag._row, "form"))
+        place = first_with_id.get(attribute_text(tag._table_, tag._row_, "form"))
         return place[0].node(place[1]) if place and place[0].names[place[1]] == "form" else None
 
     return [(control, owner(control)) for control in controls_in(page)]
@@ -152,12 +152,12 @@ def _forms_by_control(page: Tag) -> dict[int, Tag | None]:
 
 def _remembered(page: Tag, search: Callable[[Tag], T]) -> T:
     """Search a whole page once for all of its forms, and again only after an edit."""
-    notes, now = notes_on(page._table), (clock.structure, clock.attributes)
-    then, found = notes.get((search, page._row), (None, None))
+    notes, now = notes_on(page._table_), (clock.structure, clock.attributes)
+    then, found = notes.get((search, page._row_), (None, None))
     if then != now:
         found = search(page)
         is_watched = all(_edits_are_seen(*place) for place in rows_from(page, _RELEVANT))
-        notes[search, page._row] = now if is_watched else None, found
+        notes[search, page._row_] = now if is_watched else None, found
     return found  # type: ignore[no-any-return]
 
 

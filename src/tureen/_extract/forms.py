@@ -58,7 +58,7 @@ def get_form_data(tag: Tag) -> list[Pair]:
 def _controls_for(tag: Tag, pressed: Tag | None) -> list[Control]:
     if pressed is not None and (form := form_of(pressed)) is not None:
         return controls_of(form)
-    if tag._name == "form":
+    if tag._name_ == "form":
         return controls_of(tag)
     forms = [table.node(row) for table, row in rows_from(tag, {"form"})]
     if len(forms) > 1:
@@ -70,22 +70,22 @@ def _controls_for(tag: Tag, pressed: Tag | None) -> list[Control]:
 
 
 def _attribute(tag: Tag, name: str) -> str:
-    return attribute_text(tag._table, tag._row, name)
+    return attribute_text(tag._table_, tag._row_, name)
 
 
 def _kind(tag: Tag) -> str:
     """A control's type, and "" for any other tag."""
-    if tag._name == "input":
+    if tag._name_ == "input":
         return _attribute(tag, "type").lower() or "text"
-    if tag._name == "button":
+    if tag._name_ == "button":
         return "button" if _attribute(tag, "type").lower() in ("button", "reset") else "submit"
-    return tag._name if tag._name in ("select", "textarea") else ""
+    return tag._name_ if tag._name_ in ("select", "textarea") else ""
 
 
 def _values(field: Tag, kind: str, name: str) -> list[str]:
-    if field._name == "select":
+    if field._name_ == "select":
         return _selected_values(field)
-    if field._name == "textarea":
+    if field._name_ == "textarea":
         return [_written_text(field)]
     if kind in ("checkbox", "radio"):
         value = _attribute(field, "value") if field.has_attr("value") else "on"
@@ -95,7 +95,7 @@ def _values(field: Tag, kind: str, name: str) -> list[str]:
     if kind == "hidden" and name.lower() == "_charset_":
         return ["UTF-8"]
     if kind == "submit":
-        has_own_label = field._name == "button" or field.has_attr("value")
+        has_own_label = field._name_ == "button" or field.has_attr("value")
         return [_attribute(field, "value") if has_own_label else "Submit"]
     return [sanitized(kind, partial(_attribute, field), field.has_attr("multiple"))]
 

@@ -55,7 +55,7 @@ def get_url(tag: Tag, attribute: str | None) -> str | None:
         raise TypeError(f"get_url() takes an attribute's name, not {type(attribute).__name__}.")
     if not tag.has_attr(attribute):
         return None
-    table, row = tag._table, tag._row
+    table, row = tag._table_, tag._row_
     base = bases.address_of(tag) if _is_base(table, row) else bases.base_of(tag)
     return _rewrite(table, row, attribute, lambda url: _resolve(base, url))
 
@@ -137,7 +137,7 @@ def _is_base(table: Table, row: int) -> bool:
 def _base_finder(top: Tag) -> Callable[[Table, int], str | None]:
     """Return a function that gives the base of any row in a tag."""
     base = bases.base_of(top)
-    if top._is_xml or (top._open and not base):
+    if top._is_xml or (top._open_ and not base):
         return lambda table, row: bases.base_of(table.node(row))
     return lambda table, row: base
 

@@ -41,7 +41,11 @@ def rows_from(tag: Tag, names: Set[str]) -> Iterator[tuple[Table, int]]:
 
 def runs_of(tag: Tag) -> Iterable[walk.Run]:
     """The runs of a tag and its descendants. A whole table's deferred sizes stay unread."""
-    return walk.runs((tag,)) if tag._open else ((tag._table, tag._row, tag._table.stop(tag._row)),)
+    return (
+        walk.runs((tag,))
+        if tag._open_
+        else ((tag._table_, tag._row_, tag._table_.stop(tag._row_)),)
+    )
 
 
 def count_rows(tag: Tag) -> int:
@@ -73,8 +77,8 @@ def notes_on(table: Table) -> dict[Any, Any]:
 
 def closed_top(tag: Tag) -> Tag:
     """Skip the ancestors that no edit has touched, which saves climbing through them."""
-    top: Tag = tag._table.node(0)
-    return tag if top._open else top
+    top: Tag = tag._table_.node(0)
+    return tag if top._open_ else top
 
 
 def page_of(tag: Tag) -> Tag:

@@ -51,11 +51,11 @@ class Section:
             self._is_stop = _stop_at_selector(start, until)
             self._gather(heading or start, seeks_peer=False)
         elif heading := heading or _heading_leading(start):
-            rank = _rank(heading._table, heading._row)
+            rank = _rank(heading._table_, heading._row_)
             self._is_stop = lambda table, row: 0 < _rank(table, row) <= rank
             self._gather(heading, seeks_peer=True)
         else:
-            what = "the whole document" if start._is_document else f"<{start._name}>"
+            what = "the whole document" if start._is_document else f"<{start._name_}>"
             raise ValueError(
                 f"get_section() needs a heading, <h1> to <h6>, not {what}. From any other tag, "
                 "say where to stop with until='a CSS selector'."
@@ -63,7 +63,7 @@ class Section:
 
     def table(self, root: Tag) -> Table:
         """The section below `root`. It shares the tree's attributes and nodes, so copy it."""
-        table = root._table.slice(0, 1)
+        table = root._table_.slice(0, 1)
         table.nodes[0] = root
 
         def add(nodes: list[PageElement]) -> None:
@@ -77,7 +77,7 @@ class Section:
         for tag, children in self.cut:
             unfinished.append(len(table.names))
             table.nodes[len(table.names)] = tag
-            table.extend(tag._table, tag._row, tag._row + 1)
+            table.extend(tag._table_, tag._row_, tag._row_ + 1)
             add(children)
         for row in unfinished:
             table.sizes[row] = len(table.names) - row
@@ -87,7 +87,7 @@ class Section:
         """Take what follows a heading, climbing out of the tags that only wrap it."""
         while (above := walk.parent(node)) is not None:
             self.container = above
-            if above._name in _CONTAINERS or not self._is_first_heading(node):
+            if above._name_ in _CONTAINERS or not self._is_first_heading(node):
                 self._take(_after(node))
                 return
             few = list(islice(_after(node), _FEW + 1))
@@ -155,7 +155,7 @@ def _stop_at_selector(start: Tag, selector: Any) -> Stop:
 def _heading_around(tag: Tag) -> Tag | None:
     """The heading that a tag is, or is inside, as `<h2><span id="History">` is."""
     near = islice(walk.follow(tag, walk.parent), _FEW)
-    return next((node for node in near if _rank(node._table, node._row)), None)
+    return next((node for node in near if _rank(node._table_, node._row_)), None)
 
 
 def _heading_leading(tag: Tag) -> Tag | None:
@@ -177,8 +177,8 @@ def _leads(node: PageElement) -> bool:
 
 def _is_header(tag: Tag) -> bool:
     """Whether a tag is a heading with its subtitle or byline, and not the section's body."""
-    classes = attribute_text(tag._table, tag._row, "class").lower()
-    return tag._name in _HEADERS or "head" in classes or "title" in classes
+    classes = attribute_text(tag._table_, tag._row_, "class").lower()
+    return tag._name_ in _HEADERS or "head" in classes or "title" in classes
 
 
 def _is_label(node: Any) -> bool:
@@ -198,7 +198,7 @@ def _is_worth_keeping(trimming: Any) -> bool:
     """A link beside a heading is, unless it is something like "[edit]" or "¶"."""
     text = trimming.get_text().strip()
     if trimming.name is not None:
-        if "edit" in attribute_text(trimming._table, trimming._row, "class"):
+        if "edit" in attribute_text(trimming._table_, trimming._row_, "class"):
             return False
         if _first(trimming, lambda table, row: table.names[row] in _MEDIA) is not None:
             return True

@@ -41,7 +41,7 @@ def no_match(tag: Tag, selector: Any) -> NoMatchError:
 
 
 def no_attribute(tag: Tag, selector: Any, match: Tag, name: str) -> NoMatchError:
-    names = ", ".join(map(str, match._table.values[match._row]))
+    names = ", ".join(map(str, match._table_.values[match._row_]))
     return NoMatchError(
         f"The first match for {getattr(selector, 'pattern', selector)!r} in {_describe(tag)} is "
         f"{_describe(match)}, which has no attribute {name!r}. "
@@ -54,12 +54,12 @@ def _describe(tag: Tag) -> str:
         address = address_of(tag)
         return f"the document at {address}" if address else "the document"
     attrs = "".join(
-        f' {key}="{clipped(attribute_text(tag._table, tag._row, key), 60)}"'
+        f' {key}="{clipped(attribute_text(tag._table_, tag._row_, key), 60)}"'
         for key in ("id", "class")
         if tag.has_attr(key)
     )
     line = f" on line {tag.sourceline}" if tag.sourceline else ""
-    return f"<{tag._traits.qualified(tag._name)}{attrs}>{line}"
+    return f"<{tag._traits.qualified(tag._name_)}{attrs}>{line}"
 
 
 def _alternatives(selector: str) -> list[list[str]]:

@@ -229,11 +229,11 @@ def _spacing_around(tag: Tag) -> str:
     """The spacing that a tag inherits, as <code> does inside <pre>."""
     above = walk.parent(tag)
     while above is not None:
-        if style := above._table.values[above._row].get("style"):
+        if style := above._table_.values[above._row_].get("style"):
             white_space = parse_style(value_text(style)).white_space
             if white_space in _SPACING:
                 return _SPACING[white_space]
-        if above._name in KEEP_SPACES:
+        if above._name_ in KEEP_SPACES:
             return "all"
         above = walk.parent(above)
     return ""

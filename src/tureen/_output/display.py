@@ -72,7 +72,7 @@ def _lines(item: Any, small: int, most_lines: int) -> list[str]:
         if isinstance(item, str):
             more = f"{_MORE} ({len(item):,} characters)" if len(item) > small else ""
             return [repr(item[:small]) + more]
-        if not hasattr(item, "_table"):
+        if not hasattr(item, "_table_"):
             return [clipped(repr(item), _WIDTH)]
         return _in_full(item, small, most_lines) or _Excerpt(item).lines(most_lines)
     except Exception as error:  # An attribute may hold any object, whose str() may fail.
@@ -144,8 +144,8 @@ class _Excerpt:
 
 def _first_children(tag: Any, limit: int) -> list[Any]:
     """At most `limit` children that are not blank. The last is None if there are more."""
-    table = tag._table
-    children = iter(tag._contents) if tag._open else map(table.node, table.child_rows(tag._row))
+    table = tag._table_
+    children = iter(tag._contents_) if tag._open_ else map(table.node, table.child_rows(tag._row_))
     looked_at = islice(children, limit * 4)
     found = list(islice((c for c in looked_at if c.name is not None or c.strip()), limit + 1))
     has_more = len(found) > limit or next(children, None) is not None
@@ -165,7 +165,7 @@ def _folded(tag: Any) -> str:
 
 
 def _start_tag(tag: Any) -> str:
-    attrs = tag._table.values[tag._row]
+    attrs = tag._table_.values[tag._row_]
     markup = f"<{_name(tag)}"
     for number, (key, value) in enumerate(attrs.items()):
         if number == _ATTRIBUTES or len(markup) > _WIDTH - _VALUE_WIDTH // 2:
@@ -180,7 +180,7 @@ def _end_tag(tag: Any) -> str:
 
 
 def _name(tag: Any) -> str:
-    return clipped(tag._traits.qualified(tag._name), _VALUE_WIDTH)
+    return clipped(tag._traits.qualified(tag._name_), _VALUE_WIDTH)
 
 
 def _text(string: Any) -> str:

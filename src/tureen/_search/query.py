@@ -103,9 +103,9 @@ class Query:
         return (rule.strings | local_names).__contains__
 
     def accepts(self, node: PageElement) -> bool:
-        if self.only_name is not None and node._name != self.only_name:
+        if self.only_name is not None and node._name_ != self.only_name:
             return False
-        return self.accepts_row(node._table, node._row)
+        return self.accepts_row(node._table_, node._row_)
 
     def accepts_row(self, table: Table, row: int) -> bool:
         name = table.names[row]
@@ -169,7 +169,7 @@ class Query:
 
     def _accepts_only_string(self, table: Table, row: int) -> bool:
         node = table.nodes.get(row)
-        if node is None or not node._open or len(node._contents) != 1:
+        if node is None or not node._open_ or len(node._contents_) != 1:
             end = walk.end_of_only_children(table, row)
         else:  # Nested only children share one answer, or a deep tree would be quadratic.
             heir, end, seen = self._heir
@@ -177,7 +177,7 @@ class Query:
                 end = walk.end_of_only_children(table, row)
             else:
                 end = end[0](), end[1]
-            self._heir = ref(node._contents[0]), (ref(end[0]), end[1]), clock.structure
+            self._heir = ref(node._contents_[0]), (ref(end[0]), end[1]), clock.structure
         table, last = end
         return table.names[last].__class__ is not str and self._accepts_string(table, last)
 

@@ -17,7 +17,7 @@ from tureen._tree.table import StringTable, Table
 if TYPE_CHECKING:
     from tureen.element import PageElement, Tag
 
-# The room left between siblings' `_order`, so that an insertion rarely renumbers any.
+# The room left between siblings' `_order_`, so that an insertion rarely renumbers any.
 _GAP = 1 << 20
 
 # Held to publish what a read has built, so that threads that race all get the same object.
@@ -56,7 +56,7 @@ class _Children(list[Any]):
     owner: Tag
     known_runs: tuple[object, list[walk.Run]]
     #: Set while a node is listed twice, as it is in the middle of a swap. For a plain swap it holds
-    #: the second place, that place's `_order`, and the clock.
+    #: the second place, that place's `_order_`, and the clock.
     repeat: tuple[int, int, object] | None
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
@@ -80,7 +80,7 @@ class Contents(_Children):
         elif hasattr(self, "repeat"):
             if not self._finish_swap(where % len(self), value):
                 self._set(where, value)
-        elif getattr(value, "_parent", None) is self.owner:
+        elif getattr(value, "_parent_", None) is self.owner:
             self._start_swap(where % len(self), value)
         else:
             replace(self[where], self.owner._as_nodes([value]))
@@ -88,19 +88,19 @@ class Contents(_Children):
     def _start_swap(self, position: int, child: PageElement) -> None:
         """A swap is two assignments. Taking each in constant time keeps a shuffle linear."""
         displaced = _open(self.owner)[position]
-        displaced._parent = None
+        displaced._parent_ = None
         list.__setitem__(self, position, child)
-        self.repeat = position, displaced._order, clock.structure
+        self.repeat = position, displaced._order_, clock.structure
 
     def _finish_swap(self, position: int, node: Any) -> bool:
         first, order, seen = self.repeat or (position, 0, None)
         if seen is not clock.structure or first == position or self[first] is not self[position]:
             return False
-        if getattr(node, "_parent", ...) is not None or node._is_document:
+        if getattr(node, "_parent_", ...) is not None or node._is_document:
             return False
         _refuse_cycles(self.owner, (node,))
         twice = _open(self.owner)[position]
-        node._parent, node._order, twice._order = self.owner, twice._order, order
+        node._parent_, node._order_, twice._order_ = self.owner, twice._order_, order
         list.__setitem__(self, position, node)
         del self.repeat
         announce((node,))
@@ -132,31 +132,31 @@ class Contents(_Children):
         return child
 
     def remove(self, value: Any) -> None:
-        is_child = getattr(value, "_parent", None) is self.owner
+        is_child = getattr(value, "_parent_", None) is self.owner
         del self[walk.index(value, self) if is_child else self.index(value)]
 
 
 def contents(tag: Tag) -> Contents:
     """A tag's one list of children. Reading it leaves the tag closed."""
-    if tag._contents is None:
-        table = tag._table
-        children = Contents(map(table.node, table.child_rows(tag._row)))
+    if tag._contents_ is None:
+        table = tag._table_
+        children = Contents(map(table.node, table.child_rows(tag._row_)))
         children.owner = tag
         with publishing:
-            if tag._contents is None:
+            if tag._contents_ is None:
                 order = 0
                 for child in children:
-                    child._parent = tag
-                    child._order = order = order + _GAP
-                tag._contents = children
-    found: Contents = tag._contents
+                    child._parent_ = tag
+                    child._order_ = order = order + _GAP
+                tag._contents_ = children
+    found: Contents = tag._contents_
     return found
 
 
 def _be_open_and_empty(tag: Tag) -> None:
-    children = tag._contents = Contents()
+    children = tag._contents_ = Contents()
     children.owner = tag
-    tag._open = tag._table.has_open_rows = True
+    tag._open_ = tag._table_.has_open_rows = True
 
 
 def create(tag: Tag, table: Table) -> None:
@@ -166,10 +166,10 @@ def create(tag: Tag, table: Table) -> None:
 
 
 def set_traits(node: PageElement, **changes: Any) -> None:
-    traits = node._table.traits
-    if isinstance(node._table, StringTable):
-        traits = node._table.traits = traits[:]
-    traits[node._row] = traits[node._row]._replace(**changes)
+    traits = node._table_.traits
+    if isinstance(node._table_, StringTable):
+        traits = node._table_.traits = traits[:]
+    traits[node._row_] = traits[node._row_]._replace(**changes)
     clock.structure = object()
 
 
@@ -177,25 +177,25 @@ def _open(tag: Tag) -> Contents:
     """Get a tag ready for its children to change, and return them."""
     clock.structure = object()
     node: Tag | None = tag
-    while node is not None and not node._open:
-        node._table.hold_root()
+    while node is not None and not node._open_:
+        node._table_.hold_root()
         contents(node)
-        node._open = node._table.has_open_rows = True
-        if node._name in TEXT_ONLY_ELEMENTS:
+        node._open_ = node._table_.has_open_rows = True
+        if node._name_ in TEXT_ONLY_ELEMENTS:
             set_traits(node, edited=True)
         node = walk.parent(node)
-    children: Contents = tag._contents
+    children: Contents = tag._contents_
     return children
 
 
 def _splice(tag: Tag, start: int, stop: int, nodes: Sequence[PageElement]) -> None:
     """Put nodes that have no parent in the place of some of an open tag's children."""
-    children = tag._contents
+    children = tag._contents_
     for old in children[start:stop]:
-        old._parent = None
+        old._parent_ = None
     list.__setitem__(children, slice(start, stop), nodes)
     for node in nodes:
-        node._parent = tag
+        node._parent_ = tag
     if nodes:
         _number(children, start, start + len(nodes))
     if _arrival_watchers:
@@ -203,24 +203,24 @@ def _splice(tag: Tag, start: int, stop: int, nodes: Sequence[PageElement]) -> No
 
 
 def _number(children: list[Any], start: int, stop: int) -> None:
-    """Give some children an `_order` between their neighbours', widening the range for room."""
+    """Give some children an `_order_` between their neighbours', widening the range for room."""
     if start + 1 == stop == len(children):  # Most insertions are appends.
-        children[start]._order = children[start - 1]._order + _GAP if start else _GAP
+        children[start]._order_ = children[start - 1]._order_ + _GAP if start else _GAP
         return
     while True:
         count = stop - start
         if stop == len(children):
-            order, step = children[start - 1]._order if start else 0, _GAP
+            order, step = children[start - 1]._order_ if start else 0, _GAP
         elif start == 0:
-            order, step = children[stop]._order - _GAP * (count + 1), _GAP
+            order, step = children[stop]._order_ - _GAP * (count + 1), _GAP
         else:
-            order = children[start - 1]._order
-            step = (children[stop]._order - order) // (count + 1)
+            order = children[start - 1]._order_
+            step = (children[stop]._order_ - order) // (count + 1)
         if step >= count or step == _GAP:
             break
         start, stop = max(start - count, 0), min(stop + count, len(children))
     for child in children[start:stop]:
-        child._order = order = order + step
+        child._order_ = order = order + step
 
 
 def _detach(node: PageElement) -> tuple[Tag | None, int]:
@@ -231,29 +231,29 @@ def _detach(node: PageElement) -> tuple[Tag | None, int]:
     children = _open(above)
     position = walk.index(node, children)
     list.__delitem__(children, position)
-    node._parent = None
+    node._parent_ = None
     return above, position
 
 
 def _release(node: PageElement) -> None:
     """Move a small subtree to a table of its own, so that it does not keep the rest alive."""
-    old = node._table
-    if node._row == 0 or old.sizes[node._row] * 2 > len(old.names):
+    old = node._table_
+    if node._row_ == 0 or old.sizes[node._row_] * 2 > len(old.names):
         return
     if isinstance(node, str):
         return _release_string(node)
     snapshot = Snapshot(node, within=old)
     table = snapshot.table
-    table.has_open_rows = node._open
+    table.has_open_rows = node._open_
     for row, moved in list(snapshot.existing_nodes()):
-        del old.nodes[moved._row]
-        moved._table, moved._row = table, row
+        del old.nodes[moved._row_]
+        moved._table_, moved._row_ = table, row
         table.nodes[row] = moved
     snapshot.forget_sources()
 
 
 def _release_string(string: PageElement) -> None:
-    old, row = string._table, string._row
+    old, row = string._table_, string._row_
     StringTable(string, old.values[row], [old.traits[row]])
     del old.nodes[row]
     old.values[row] = ""
@@ -263,8 +263,8 @@ def _take(tag: Tag, node: PageElement) -> tuple[Tag | None, int]:
     """Detach a node that is about to become a child of `tag`."""
     place = _detach(node)
     if (
-        node._row
-        and node._table.traits[node._row].dialect is not tag._table.traits[tag._row].dialect
+        node._row_
+        and node._table_.traits[node._row_].dialect is not tag._table_.traits[tag._row_].dialect
     ):
         _release(node)
     return place
@@ -273,19 +273,19 @@ def _take(tag: Tag, node: PageElement) -> tuple[Tag | None, int]:
 def _refuse_cycles(tag: Tag, nodes: Iterable[PageElement]) -> None:
     """`tag` is open, so only an open node with children can be one of its ancestors."""
     for node in nodes:
-        if node is tag or (node._open and node._contents and _is_above(node, tag)):
+        if node is tag or (node._open_ and node._contents_ and _is_above(node, tag)):
             raise ValueError(f"Cannot put <{node.name}> inside itself or its own descendant.")
 
 
 def _is_above(node: PageElement, tag: Tag) -> bool:
     """Climb from `tag` for only as many steps as it takes to tour the open part of `node`."""
-    tour, above = [iter(node._contents)], tag._parent
+    tour, above = [iter(node._contents_)], tag._parent_
     while tour and above is not None and above is not node:
-        above = above._parent
+        above = above._parent_
         if (child := next(tour[-1], None)) is None:
             tour.pop()
-        elif child._open:
-            tour.append(iter(child._contents))
+        elif child._open_:
+            tour.append(iter(child._contents_))
     return above is node
 
 
@@ -296,12 +296,12 @@ def insert(tag: Tag, position: int, nodes: Sequence[PageElement]) -> None:
     if not 0 <= position <= len(children):
         position = max(position + len(children), 0) if position < 0 else len(children)
     for node in nodes:
-        if node._parent is not None or node._row:
+        if node._parent_ is not None or node._row_:
             old_parent, old_position = _take(tag, node)
             if old_parent is tag and old_position < position:
                 position -= 1
         list.insert(children, position, node)
-        node._parent = tag
+        node._parent_ = tag
         position += 1
         _number(children, position - 1, position)
     if _arrival_watchers:
@@ -367,9 +367,9 @@ def assign(tag: Tag, values: Iterable[Any]) -> None:
         _take(tag, node)
     _splice(tag, 0, 0, nodes)
     if len(set(map(id, nodes))) < len(nodes):
-        tag._contents.repeat = None
-    elif hasattr(tag._contents, "repeat"):
-        del tag._contents.repeat
+        tag._contents_.repeat = None
+    elif hasattr(tag._contents_, "repeat"):
+        del tag._contents_.repeat
 
 
 def assign_new_list(tag: Tag, values: Iterable[Any]) -> None:
@@ -377,7 +377,7 @@ def assign_new_list(tag: Tag, values: Iterable[Any]) -> None:
     old = contents(tag)
     former = old[:]
     assign(tag, values)
-    tag._contents = new = Contents(old)
+    tag._contents_ = new = Contents(old)
     new.owner = tag
     if hasattr(old, "repeat"):
         new.repeat = None
@@ -390,14 +390,14 @@ def assign_new_list(tag: Tag, values: Iterable[Any]) -> None:
 def decompose(node: PageElement) -> None:
     """Detach a node, and leave it and each node below it alone, and each tag empty."""
     _detach(node)
-    node._table.hold_root()
+    node._table_.hold_root()
     clock.structure = object()
-    for table, start, stop in list(walk.runs((node,))) if node._open else walk.own_run(node):
+    for table, start, stop in list(walk.runs((node,))) if node._open_ else walk.own_run(node):
         for row in filter(table.nodes.__contains__, range(start, stop)):
             dead = table.nodes[row]
-            dead._parent, dead._decomposed = None, True
+            dead._parent_, dead._decomposed = None, True
             if table.names[row].__class__ is str:
-                dead._name = table.names[row] = ""
+                dead._name_ = table.names[row] = ""
                 _be_open_and_empty(dead)
             elif table.__class__ is not StringTable:
                 _release_string(dead)  # A program that kept it may yet print or pickle it.

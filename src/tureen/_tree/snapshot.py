@@ -23,7 +23,7 @@ class Snapshot:
 
     def __init__(self, node: PageElement, within: Table | None = None) -> None:
         open_spans: list[tuple[int, int]] = []
-        if node._open:
+        if node._open_:
             self._runs = list(walk.runs((node,), open_spans, within))
         else:
             self._runs = walk.own_run(node)
@@ -58,7 +58,7 @@ class Snapshot:
 
 def are_equal(one: PageElement, other: PageElement) -> bool:
     """Whether two subtrees have the same shape, names, attributes and text."""
-    if not (one._open or other._open) and _length(one) != _length(other):
+    if not (one._open_ or other._open_) and _length(one) != _length(other):
         return False
     a, b = Snapshot(one).table, Snapshot(other).table
     if a.sizes != b.sizes:
@@ -73,7 +73,7 @@ def are_equal(one: PageElement, other: PageElement) -> bool:
 
 
 def _length(closed: PageElement) -> int:
-    return closed._table.stop(closed._row) - closed._row
+    return closed._table_.stop(closed._row_) - closed._row_
 
 
 def _seen(table: Table, row: int) -> dict[str, Any]:

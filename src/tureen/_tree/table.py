@@ -74,14 +74,14 @@ class Table:
         name = self.names[row]
         if name.__class__ is str:
             node = _new_tag(self.traits[row].node_class)
-            node._name = name
-            node._contents = None
-            node._open = False
+            node._name_ = name
+            node._contents_ = None
+            node._open_ = False
         else:
             node = _new_string(name, self.values[row])
-        node._table = self
-        node._row = row
-        node._parent = ...
+        node._table_ = self
+        node._row_ = row
+        node._parent_ = ...
         return self.nodes.setdefault(row, node)
 
     def loosen_root(self, source_size: int) -> None:
@@ -144,9 +144,9 @@ class Table:
 
     def bind(self, node: Any, row: int = 0) -> None:
         """Make an existing object the node of a row, with no parent."""
-        node._table, node._row, node._parent = self, row, None
+        node._table_, node._row_, node._parent_ = self, row, None
         if self.names[row].__class__ is str:
-            node._name, node._contents, node._open = self.names[row], None, False
+            node._name_, node._contents_, node._open_ = self.names[row], None, False
         self.nodes[row] = node
 
 
@@ -175,7 +175,7 @@ class StringTable(Table):
     def __init__(self, string: Any, text: str, traits: list[Traits]) -> None:
         self.names, self.values, self.traits = string._name_column, [text], traits
         self._string = string
-        string._table, string._row, string._parent = self, 0, None
+        string._table_, string._row_, string._parent_ = self, 0, None
 
     @property
     def nodes(self) -> dict[int, Any]:  # type: ignore[override]

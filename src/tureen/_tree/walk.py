@@ -1,8 +1,8 @@
 """Read a tree's structure: a node's relatives, and any part of a tree as runs of rows.
 
-A node is its `_table` and `_row`. Its `_parent` is `...` until it is known. An `_open` tag's
-children are the list in `_contents`, sorted by their `_order`. A closed tag's are its rows, and
-its `_contents` is only a cache. The ancestors of an open tag are all open.
+A node is its `_table_` and `_row_`. Its `_parent_` is `...` until it is known. An `_open_` tag's
+children are the list in `_contents_`, sorted by their `_order_`. A closed tag's are its rows, and
+its `_contents_` is only a cache. The ancestors of an open tag are all open.
 """
 
 from __future__ import annotations
@@ -22,24 +22,24 @@ if TYPE_CHECKING:
 
 Run = tuple[Table, int, int]
 
-_order_of = attrgetter("_order")
+_order_of = attrgetter("_order_")
 
 
 def parent(node: PageElement) -> Tag | None:
-    found = node._parent
+    found = node._parent_
     if found is ...:
-        up = node._table.ups[node._row]
-        found = node._parent = node._table.node(node._row - up) if up else None
+        up = node._table_.ups[node._row_]
+        found = node._parent_ = node._table_.node(node._row_ - up) if up else None
     return found  # type: ignore[no-any-return]
 
 
 def parent_row(table: Table, row: int) -> tuple[Table, int] | None:
     """Where a row's parent is. This makes no node."""
     node = table.nodes.get(row)
-    if node is None or (above := node._parent) is ...:
+    if node is None or (above := node._parent_) is ...:
         up = table.ups[row]
         return (table, row - up) if up else None
-    return None if above is None else (above._table, above._row)
+    return None if above is None else (above._table_, above._row_)
 
 
 def root(node: PageElement) -> PageElement:
@@ -50,7 +50,7 @@ def root(node: PageElement) -> PageElement:
 
 def index(node: PageElement, children: list[Any]) -> int:
     """Where a node stands among its open parent's children."""
-    position = bisect_left(children, node._order, key=_order_of)
+    position = bisect_left(children, node._order_, key=_order_of)
     if position < len(children) and children[position] is node:
         return position
     # A user's swap within `.contents` lists one node twice for a moment.
@@ -58,17 +58,17 @@ def index(node: PageElement, children: list[Any]) -> int:
 
 
 def has_children(node: PageElement) -> bool:
-    return bool(node._contents) if node._open else node._table.stop(node._row) > node._row + 1
+    return bool(node._contents_) if node._open_ else node._table_.stop(node._row_) > node._row_ + 1
 
 
 def next_sibling(node: PageElement) -> Any:
-    table, row = node._table, node._row
+    table, row = node._table_, node._row_
     if table.has_open_rows or not row:
         above = parent(node)
         if above is None:
             return None
-        if above._open:
-            children = above._contents
+        if above._open_:
+            children = above._contents_
             position = index(node, children) + 1
             return children[position] if position < len(children) else None
     sizes, top = table.sizes, row - table.ups[row]
@@ -80,25 +80,25 @@ def previous_sibling(node: PageElement) -> Any:
     above = parent(node)
     if above is None:
         return None
-    if above._open:
-        position = index(node, above._contents)
-        return above._contents[position - 1] if position else None
-    top, row, ups = above._row, node._row - 1, node._table.ups
+    if above._open_:
+        position = index(node, above._contents_)
+        return above._contents_[position - 1] if position else None
+    top, row, ups = above._row_, node._row_ - 1, node._table_.ups
     if row == top:
         return None
     while row - ups[row] != top:
         row -= ups[row]
-    return node._table.node(row)
+    return node._table_.node(row)
 
 
 def next_element(node: PageElement) -> Any:
-    table, row = node._table, node._row
+    table, row = node._table_, node._row_
     if 0 < row < len(table.names) - 1 and not table.has_open_rows:
         return table.node(row + 1)
     if node._is_document:
         return None  # The document is not one of its own elements.
     if has_children(node):
-        return node._contents[0] if node._open else table.node(row + 1)
+        return node._contents_[0] if node._open_ else table.node(row + 1)
     current: PageElement | None = node
     while current is not None:
         if (sibling := next_sibling(current)) is not None:
@@ -119,14 +119,14 @@ def assign_previous_element(node: PageElement, value: PageElement | None) -> Non
 
 
 def previous_element(node: PageElement) -> Any:
-    table, row = node._table, node._row
+    table, row = node._table_, node._row_
     if row > 1 and not table.has_open_rows:
         return table.node(row - 1)
     above = parent(node)
     if above is None:
         link = vars(_assigned).pop("link", None)
         return link[1]() if link and link[0]() is node else None
-    if above._open:
+    if above._open_:
         sibling = previous_sibling(node)
         found = above if sibling is None else last_descendant(sibling)
     else:
@@ -135,19 +135,19 @@ def previous_element(node: PageElement) -> Any:
 
 
 def last_descendant(node: PageElement) -> Any:
-    while node._open and node._contents:
-        node = node._contents[-1]
-    return node if node._open else node._table.node(node._table.stop(node._row) - 1)
+    while node._open_ and node._contents_:
+        node = node._contents_[-1]
+    return node if node._open_ else node._table_.node(node._table_.stop(node._row_) - 1)
 
 
 def end_of_only_children(table: Table, row: int) -> tuple[Table, int]:
     """Go down from a row while there is exactly one child, and return where that ends."""
     node = table.nodes.get(row) if table.has_open_rows else None
-    while node is not None and node._open:
-        if len(node._contents) != 1:
-            return node._table, node._row
-        node = node._contents[0]
-        table, row = node._table, node._row
+    while node is not None and node._open_:
+        if len(node._contents_) != 1:
+            return node._table_, node._row_
+        node = node._contents_[0]
+        table, row = node._table_, node._row_
     sizes = table.sizes
     size = sizes[row]
     if size > 16:
@@ -193,7 +193,7 @@ def runs(
     enough = 16
     while stack:
         for node in stack[-1][0]:
-            home, row = node._table, node._row
+            home, row = node._table_, node._row_
             if row != stop or home is not table or stop - start > enough:
                 if within is not None and home is not within:
                     continue
@@ -202,9 +202,9 @@ def runs(
                     done += stop - start
                     enough = 16 + done
                 table, start = home, row
-            if node._open:
+            if node._open_:
                 stop = row + 1
-                stack.append((iter(node._contents), done + row - start))
+                stack.append((iter(node._contents_), done + row - start))
                 break
             stop = row + table.sizes[row]
         else:
@@ -217,17 +217,17 @@ def runs(
 
 def own_run(node: PageElement) -> list[Run]:
     """The one run of a closed node's subtree."""
-    return [(node._table, node._row, node._table.stop(node._row))]
+    return [(node._table_, node._row_, node._table_.stop(node._row_))]
 
 
 def runs_below(node: PageElement) -> Iterable[Run]:
     """The runs of a node's descendants."""
-    if node._open:
+    if node._open_:
         if not node._is_document:
-            return runs(node._contents)
-        seen, known = getattr(node._contents, "known_runs", (None, ()))
-        return known if seen is clock.structure else _runs_remembered(node._contents)
-    table, row = node._table, node._row
+            return runs(node._contents_)
+        seen, known = getattr(node._contents_, "known_runs", (None, ()))
+        return known if seen is clock.structure else _runs_remembered(node._contents_)
+    table, row = node._table_, node._row_
     return ((table, row + 1, table.stop(row)),)
 
 
@@ -244,13 +244,13 @@ def runs_after(node: PageElement, top: PageElement | None = None) -> Iterator[Ru
     """The runs of all that follows a node's start, as far as the end of `top` or of the tree."""
     yield from runs_below(node)
     while node is not top and (above := parent(node)) is not None:
-        if above._open:
-            children = above._contents
+        if above._open_:
+            children = above._contents_
             later = range(index(node, children) + 1, len(children))
             yield from runs(map(children.__getitem__, later))
         else:
-            table = node._table
-            yield table, table.stop(node._row), table.stop(above._row)
+            table = node._table_
+            yield table, table.stop(node._row_), table.stop(above._row_)
         node = above
 
 

@@ -51,7 +51,7 @@ class View:
     ) -> None:
         # Read first, so that an edit in the meantime can only cause a needless check.
         self._structure, self._attributes = clock.structure, clock.attributes
-        self.top_row, self.is_whole = top._row, walk.parent(top) is None
+        self.top_row, self.is_whole = top._row_, walk.parent(top) is None
         snapshot = excerpt or Snapshot(top)
         # Weakly, as a table that the subtree no longer draws on must be free to go.
         self._runs = [(weakref.ref(table), start, stop) for table, start, stop in snapshot._runs]
@@ -101,12 +101,12 @@ class View:
 
     def row_of(self, node: PageElement) -> int | None:
         source, start, stop = self._runs[0]
-        if source() is node._table and start <= node._row < stop:
-            return node._row - start
-        if len(self._runs) > 1 and (runs := self._runs_by_table.get(id(node._table))):
-            start, stop, offset = runs[bisect_right(runs, (node._row + 1,)) - 1]
-            if start <= node._row < stop:
-                return offset + node._row - start
+        if source() is node._table_ and start <= node._row_ < stop:
+            return node._row_ - start
+        if len(self._runs) > 1 and (runs := self._runs_by_table.get(id(node._table_))):
+            start, stop, offset = runs[bisect_right(runs, (node._row_ + 1,)) - 1]
+            if start <= node._row_ < stop:
+                return offset + node._row_ - start
         return None
 
     @lazy
@@ -184,19 +184,19 @@ def view_around(
     excerpts since the last edit have cost as much as a new view would.
     """
     # Asking the node's own table first saves the climb, in a deep tree.
-    if levels == ANYWHERE and (shelf := vars(node._table).get(_SHELF)):
+    if levels == ANYWHERE and (shelf := vars(node._table_).get(_SHELF)):
         for view in shelf.near(0):
             if view.is_whole and view.serves(node, reads_attributes, needs_whole=True):
                 return view  # type: ignore[no-any-return]
     top = node
     while levels and (above := walk.parent(top)) is not None:
         top, levels = above, levels - 1
-    table, earlier = top._table, None
+    table, earlier = top._table_, None
     shelf = vars(table).get(_SHELF) or vars(table).setdefault(_SHELF, _Shelf())
-    for view in shelf.near(top._row):
+    for view in shelf.near(top._row_):
         if view.serves(top, reads_attributes, needs_whole=False):
             return view  # type: ignore[no-any-return]
-        if view.top_row == top._row:
+        if view.top_row == top._row_:
             earlier = view
     if excerpt_of and earlier and top is not node and shelf.rows_excerpted() < earlier.size:
         if earlier.size >= _LEAST_ROWS_KEPT and (excerpt := excerpt_of(top)):

@@ -31,17 +31,17 @@ class Excerpt(Snapshot):
         line: list[Any] = [node]
         while line[-1] is not top:
             line.append(walk.parent(line[-1]))
-        named = (n for n, tag in enumerate(line) if tag._name in reach.whole_ancestors)
+        named = (n for n, tag in enumerate(line) if tag._name_ in reach.whole_ancestors)
         core, *ancestors = line[max(named, default=0) :]
         self.cut_axes: set[str] = set()
         sides = {axis for axis, _ in reach.sibling_steps} if core is node else set()
         before, after = (
             list(self._siblings(node, axis, width)) if axis in sides else [] for axis in _STEPS
         )
-        self._runs = [(tag._table, tag._row, tag._row + 1) for tag in reversed(ancestors)]
+        self._runs = [(tag._table_, tag._row_, tag._row_ + 1) for tag in reversed(ancestors)]
         open_spans: list[tuple[int, int]] = []
         self._runs += walk.runs([*reversed(before), core, *after], open_spans)
-        table = self.table = top._table.slice(0, 0)
+        table = self.table = top._table_.slice(0, 0)
         self._offsets = []
         for run in self._runs:
             self._offsets.append(len(table.names))

@@ -128,7 +128,7 @@ class Parse:
         table.traits += [writer.traits_at.get(new, self.traits) for new in new_rows]
         table.positions += map(writer.position_at.get, new_rows)  # type: ignore[operator]
         tag = table.node(row)
-        tag._parent = table.node(writer.stack[-2])
+        tag._parent_ = table.node(writer.stack[-2])
         return tag
 
     def deliver(self, table: Table | None = None) -> None:
@@ -147,7 +147,7 @@ class Parse:
             table.traits[: len(early.traits)] = early.traits
             table.nodes = early.nodes
             for node in table.nodes.values():
-                node._table = table
+                node._table_ = table
         return table
 
     def release(self) -> None:

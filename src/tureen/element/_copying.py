@@ -40,7 +40,7 @@ def copy(node: PageElement) -> Any:
 
 def _root(table: Table) -> Any:
     node = table.node(0)
-    node._parent = None
+    node._parent_ = None
     return node
 
 
@@ -87,7 +87,7 @@ def _restore(version: int, state: dict[str, Any]) -> Any:
 
 
 def _descendant(root: PageElement, row: int) -> Any:
-    return root._table.node(row)
+    return root._table_.node(row)
 
 
 publish("tureen.element", _restore, _descendant)
@@ -136,4 +136,4 @@ def own_attributes(node: PageElement) -> dict[str, Any]:
 def set_own_attributes(node: PageElement, state: dict[str, Any]) -> None:
     vars(node).update(state)
     for row, own in vars(node).pop(_DESCENDANTS, {}).items():
-        vars(node._table.node(row)).update(own)
+        vars(node._table_.node(row)).update(own)

@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 
 Kinds = type | Iterable[type] | None
 
-NODE_SLOTS = ("__dict__", "__weakref__", "_order", "_parent", "_row", "_table")
+# The final underscores leave names such as `_row` and `_parent` free for users' own attributes.
+NODE_SLOTS = ("__dict__", "__weakref__", "_order_", "_parent_", "_row_", "_table_")
 
 
 class PageElement(Navigation, SearchesAround):
@@ -30,13 +31,13 @@ class PageElement(Navigation, SearchesAround):
         __slots__ = ()
 
     # `tureen._tree.walk` describes these.
-    _table: Table
-    _row: int
-    _parent: Any
-    _order: int
-    _name: str | None
-    _open: bool = False
-    _contents: Any = None
+    _table_: Table
+    _row_: int
+    _parent_: Any
+    _order_: int
+    _name_: str | None
+    _open_: bool = False
+    _contents_: Any = None
 
     _is_document: ClassVar[bool] = False
     _decomposed = False
@@ -53,7 +54,7 @@ class PageElement(Navigation, SearchesAround):
 
     @property
     def _traits(self) -> Traits:
-        return self._table.traits[self._row]
+        return self._table_.traits[self._row_]
 
     @property
     def known_xml(self) -> bool | None:
@@ -68,7 +69,7 @@ class PageElement(Navigation, SearchesAround):
     def _is_xml(self) -> bool:
         node: PageElement | None = self
         while node is not None:
-            if (known := node._table.traits[node._row].dialect.is_xml) is not None:
+            if (known := node._table_.traits[node._row_].dialect.is_xml) is not None:
                 return known
             node = walk.parent(node)
         return False

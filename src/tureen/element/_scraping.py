@@ -83,7 +83,7 @@ class Scraping:
         """
         section = _extract.sections.Section(self, until)
         root = _empty_soup(self)
-        root._table = section.table(root)
+        root._table_ = section.table(root)
         soup: BeautifulSoup = _copying.copy(root)
         bases.keep_base(soup, bases.base_of(section.container))
         return soup

@@ -49,11 +49,11 @@ class NavigableString(str, PageElement):
         StringTable(self, value, _MADE_BY_A_PROGRAM)
         return self
 
-    _name = None
+    _name_ = None
     if TYPE_CHECKING:
         name: None
     else:
-        name = property(attrgetter("_name"), doc="Always None, which tells a string from a tag.")
+        name = property(attrgetter("_name_"), doc="Always None, which tells a string from a tag.")
 
     @property
     def string(self) -> Self:
@@ -62,7 +62,7 @@ class NavigableString(str, PageElement):
 
     def setup(self, *links: Any, **named_links: Any) -> None:
         """Ready a string that a subclass made with `str.__new__`. The links are ignored."""
-        if not hasattr(self, "_table"):
+        if not hasattr(self, "_table_"):
             StringTable(self, str.__str__(self), _MADE_BY_A_PROGRAM)
 
     def __getitem__(self, key: Any) -> str:

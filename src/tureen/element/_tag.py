@@ -23,12 +23,12 @@ from tureen.element._searching import SearchesBelow
 from tureen.element._strings import MAIN_TEXT_KINDS, NavigableString, main_text_kinds
 from tureen.element._xpath_search import XPathSearch
 
-_SLOTS = (*NODE_SLOTS, "_contents", "_name", "_open")
+_SLOTS = (*NODE_SLOTS, "_contents_", "_name_", "_open_")
 
 
 def _trait(field: str, doc: str) -> Any:
     def read(tag: Tag) -> Any:
-        return getattr(tag._table.traits[tag._row], field)
+        return getattr(tag._table_.traits[tag._row_], field)
 
     return property(read, lambda tag, value: tag._change_traits(**{field: value}), doc=doc)
 
@@ -43,12 +43,12 @@ def _setting(field: str, doc: str) -> Any:
 
 def _source(index: int, doc: str) -> Any:
     def position(tag: Tag) -> Any:
-        return (tag._table.positions and tag._table.positions[tag._row]) or (None, None)
+        return (tag._table_.positions and tag._table_.positions[tag._row_]) or (None, None)
 
     def write(tag: Tag, value: int | None) -> None:
         line, column = position(tag)
-        positions = tag._table.positions = tag._table.positions or [None] * len(tag._table.names)
-        positions[tag._row] = (line, value) if index else (value, column)
+        positions = tag._table_.positions = tag._table_.positions or [None] * len(tag._table_.names)
+        positions[tag._row_] = (line, value) if index else (value, column)
 
     return property(lambda tag: position(tag)[index], write, doc=doc)
 
@@ -65,7 +65,7 @@ class Tag(
     if not TYPE_CHECKING:
         __slots__ = _SLOTS
 
-    _name: str
+    _name_: str
     #: `BeautifulSoup`, which is in a layer above this one and sets this itself.
     _document_class: ClassVar[Any]
     _has_own_constructor: ClassVar[bool] = False
@@ -102,7 +102,7 @@ class Tag(
             dict_class = attributes.XMLAttributeDict if is_xml else attributes.HTMLAttributeDict
             dialect = Dialect(is_xml=is_xml, dict_class=dict_class)
         elif parser is not None and parser.builder is builder:
-            dialect = parser._table.traits[parser._row].dialect
+            dialect = parser._table_.traits[parser._row_].dialect
         else:
             dialect = builder._dialect(parser_class=None if parser is None else type(parser))
         name = str(name)
@@ -131,13 +131,13 @@ class Tag(
         self._change_traits(
             can_be_empty=self.can_be_empty_element, text_kinds=self._usual_text_kinds()
         )
-        self._name = self._table.names[self._row] = str(name)
+        self._name_ = self._table_.names[self._row_] = str(name)
         edit.announce((self,))
 
     if TYPE_CHECKING:
         name: str
     else:
-        name = property(attrgetter("_name"), _rename, doc="The tag's name, without any prefix.")
+        name = property(attrgetter("_name_"), _rename, doc="The tag's name, without any prefix.")
 
     namespace: str | None = _trait("namespace", "The URI of the tag's namespace, or None.")
     prefix: str | None = _trait("prefix", "The tag's namespace prefix, or None.")
@@ -155,13 +155,13 @@ class Tag(
 
     def _settle(self) -> dict[str, Any]:
         """Swap the parser's raw attributes for the user's dict, by the rules now in force."""
-        value = self._table.values[self._row]
+        value = self._table_.values[self._row_]
         if value.__class__ is HTMLAttributeDict:
             return value
         if value.__class__ is dict:
-            table, row = self._table, self._row
+            table, row = self._table_, self._row_
             cooked = attributes.for_row(
-                attributes.cook(self._name, value, table.traits[row].dialect)
+                attributes.cook(self._name_, value, table.traits[row].dialect)
             )
             with edit.publishing:
                 value = table.values[row]
@@ -173,7 +173,7 @@ class Tag(
         ruled = attributes.filled(self._traits.dialect.dict_class, dict(attrs or {}))
         # The user's own dict stays live, unless some value had to be converted.
         keeps = isinstance(attrs, dict) and attrs == ruled
-        self._table.values[self._row] = attributes.for_row(attrs if keeps else ruled)
+        self._table_.values[self._row_] = attributes.for_row(attrs if keeps else ruled)
         clock.attributes = object()
 
     attrs: dict[str, Any] = property(  # type: ignore[assignment]
@@ -185,7 +185,7 @@ class Tag(
 
     def get(self, key: str, default: Any = None) -> Any:
         """Return an attribute's value, or `default` if the tag lacks it."""
-        table, row = self._table, self._row
+        table, row = self._table_, self._row_
         value = table.values[row]
         if value.__class__ is dict and key in value:
             if table.traits[row].dialect.may_cook(table.names[row], key):
@@ -215,7 +215,7 @@ class Tag(
 
     def has_attr(self, key: str) -> bool:
         """Whether the tag has an attribute."""
-        return key in self._table.values[self._row]
+        return key in self._table_.values[self._row_]
 
     def get_attribute_list(self, key: str, default: list[str] | None = None) -> list[str]:
         """Return an attribute's value as a list, even if it is a single string or is missing."""
@@ -228,7 +228,7 @@ class Tag(
     @property
     def can_be_empty_element(self) -> bool:
         """Whether this tag is written as `<br/>` when it has no children."""
-        return self._traits.is_void(self._name)
+        return self._traits.is_void(self._name_)
 
     @can_be_empty_element.setter
     def can_be_empty_element(self, value: bool | None) -> None:
@@ -242,12 +242,12 @@ class Tag(
     @property
     def contents(self) -> list[PageElement]:
         """The children, as a live list."""
-        children = self._contents
+        children = self._contents_
         return edit.contents(self) if children is None else children
 
     @contents.setter
     def contents(self, children: Iterable[PageElement | str]) -> None:
-        if children is not self._contents:
+        if children is not self._contents_:
             edit.assign_new_list(self, children)
 
     @property
@@ -271,7 +271,7 @@ class Tag(
 
         Assigning to it replaces all the children. To read all of the text, use `get_text()`.
         """
-        table, row = walk.end_of_only_children(self._table, self._row)
+        table, row = walk.end_of_only_children(self._table_, self._row_)
         return None if table.names[row].__class__ is str else table.node(row)
 
     @string.setter
@@ -295,17 +295,17 @@ class Tag(
         edit.set_traits(self, text_kinds=kinds)
 
     def _usual_text_kinds(self) -> Any:
-        traits = self._table.traits[self._row]
+        traits = self._table_.traits[self._row_]
         if (kinds := traits.text_kinds) is not None:
             return {kinds} if isinstance(kinds, type) else kinds
         dialect = traits.dialect
-        if kind := dialect.string_containers.get(self._name):
+        if kind := dialect.string_containers.get(self._name_):
             return {dialect.element_classes.get(kind, kind)}
         return main_text_kinds(dialect) if dialect.element_classes else MAIN_TEXT_KINDS
 
     def copy_self(self) -> Self:
         """Return a copy of this tag with its attributes, but no children and no parent."""
-        table = self._table.slice(self._row, self._row + 1)
+        table = self._table_.slice(self._row_, self._row_ + 1)
         table.sizes[0], table.values[0] = 1, attributes.copied(table.values[0])
         copy: Self = table.node(0)
         if self._has_own_constructor:
@@ -338,7 +338,7 @@ class Tag(
         """Whether two tags have the same name, attributes and contents, wherever they are."""
         if self is other:
             return True
-        return isinstance(other, Tag) and self._name == other._name and are_equal(self, other)
+        return isinstance(other, Tag) and self._name_ == other._name_ and are_equal(self, other)
 
     def __hash__(self) -> int:
         return hash(Printing.__repr__(self))
