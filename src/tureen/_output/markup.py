@@ -7,7 +7,6 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from tureen._output import layout, safety
-from tureen._output.code_escapes import escape_code
 from tureen._support import Memo
 from tureen._tree import attributes, walk
 from tureen._tree.dialect import TEXT_ONLY_ELEMENTS, XHTML, Dialect, Traits
@@ -243,6 +242,8 @@ class _Speller:
                 safety.check_text_only(table.names[row].lower(), content, is_raw, in_foreign)
 
     def fit_code_to(self, encoding: str) -> None:
+        from tureen._output.code_escapes import escape_code  # Few programs need it, or its json.
+
         for row in self.raw_rows:
             if self.table.names[row].__class__ is not str and not self.opening[row].isascii():
                 tag: Any = walk.parent(self.snapshot.node(row))

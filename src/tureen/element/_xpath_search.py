@@ -6,8 +6,6 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from tureen._xpath import evaluate
-
 if TYPE_CHECKING:
     from tureen.element import Tag
 
@@ -38,4 +36,6 @@ class XPathSearch:
         Raises:
             ValueError: The path is not valid, or names an unknown variable or XML prefix.
         """
+        from tureen._xpath import evaluate  # It would add a tenth to the time of our import.
+
         return evaluate(self, path, namespaces, variables)
