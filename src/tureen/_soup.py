@@ -358,11 +358,15 @@ def _take_old_arguments(kwargs: dict[str, Any]) -> dict[str, Any]:
     return renamed
 
 
+def check_on_error(on_error: str) -> None:
+    if on_error not in ("repair", "raise"):
+        raise ValueError(f"on_error must be 'repair' or 'raise', not {on_error!r}.")
+
+
 def _check_arguments(
     markup: str | bytes, parse_only: Any, from_encoding: Any, on_error: str
 ) -> None:
-    if on_error not in ("repair", "raise"):
-        raise ValueError(f"on_error must be 'repair' or 'raise', not {on_error!r}.")
+    check_on_error(on_error)
     if from_encoding and isinstance(markup, str):
         warn("from_encoding has no effect on a str, which is already decoded.", UnusualUsageWarning)
     elif isinstance(from_encoding, str) and from_encoding and not find_codec(from_encoding):

@@ -9,7 +9,7 @@ from typing import IO, Any, Literal, Self
 
 from tureen import _input
 from tureen._search.records import RecordFinder
-from tureen._soup import BeautifulSoup, Features
+from tureen._soup import BeautifulSoup, Features, check_on_error
 from tureen._tree import collector
 from tureen.builder._base import Reader
 from tureen.builder._parse import Parse
@@ -61,8 +61,7 @@ def iterparse(
     if isinstance(wanted, SoupStrainer) and wanted._query.string is not None:
         raise ValueError("iterparse() cannot match by string. Test each record's text instead.")
     soup = BeautifulSoup(b"", features, from_encoding=from_encoding, **kwargs)
-    if on_error not in ("repair", "raise"):
-        raise ValueError(f"on_error must be 'repair' or 'raise', not {on_error!r}.")
+    check_on_error(on_error)
     if not hasattr(soup.builder, "_reader"):
         raise ValueError(
             f"The {soup.builder.NAME} builder needs the whole document at once. "

@@ -10,6 +10,17 @@ K = TypeVar("K")
 V = TypeVar("V")
 
 ASCII_SPACES = " \t\n\r\f"
+# URL Standard, 4.4: what the parser trims from both ends.
+CONTROLS_AND_SPACE = "".join(map(chr, range(0x21)))
+
+
+def plain_newlines(text: str) -> str:
+    """Turn CRLF and CR into LF, as parsers do (HTML, 13.2.3.5 and XML, 2.11)."""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def abridged(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: width - 3] + "..."
 
 
 class Memo(dict[K, V]):

@@ -14,7 +14,7 @@ from typing import Any
 
 from tureen._input import read_markup
 from tureen._soup import BeautifulSoup, Markup
-from tureen._support import ASCII_SPACES
+from tureen._support import ASCII_SPACES, abridged
 from tureen._tree.attributes import as_seen, split_tokens, value_text
 from tureen._tree.dialect import XHTML
 from tureen._tree.snapshot import Snapshot
@@ -215,4 +215,4 @@ def _change(was: str, now: str) -> str:
 
 
 def _excerpt(text: str) -> str:
-    return text if len(text) <= _LONGEST_EXCERPT else text[: _LONGEST_EXCERPT - 3] + "..."
+    return abridged(text, _LONGEST_EXCERPT)

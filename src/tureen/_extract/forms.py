@@ -14,6 +14,7 @@ from tureen._extract.page_scan import attribute_text, rows_from
 from tureen._extract.roles import TEXT, role_of
 from tureen._extract.visibility import collapse
 from tureen._search.scan import rows_where
+from tureen._support import plain_newlines
 from tureen._tree import walk
 from tureen._tree.snapshot import Snapshot
 from tureen._tree.table import Table
@@ -102,8 +103,7 @@ def _values(field: Tag, kind: str, name: str) -> list[str]:
 
 def _written_text(textarea: Tag) -> str:
     traits = textarea._traits
-    text = "".join(map(_as_written, textarea.contents))
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = plain_newlines("".join(map(_as_written, textarea.contents)))
     # HTML, 13.2.6.4.7: a newline just after the start tag is dropped, but not by every parser.
     keeps_first = traits.edited or traits.dialect.is_xml or traits.dialect.drops_first_newline
     return text if keeps_first else text.removeprefix("\n")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from tureen._extract import bases
 from tureen._extract.page_scan import attribute_text, is_html, rows_from, runs_of
-from tureen._support import Memo, warn
+from tureen._support import CONTROLS_AND_SPACE, Memo, warn
 from tureen._tree.dialect import XHTML
 from tureen._tree.table import Table
 from tureen.exceptions import UnusualUsageWarning
@@ -36,8 +36,6 @@ _ON_SOME_TAGS = {
 _URL_ATTRIBUTES = _ON_ANY_TAG.union(_ON_SOME_TAGS)
 _HYPERLINKS = frozenset({"a", "area"})
 
-# URL Standard, 4.4: what the parser trims from both ends.
-_TRIMMED = "".join(map(chr, range(0x21)))
 # In each pattern, group 1 is what comes before a URL, group 2 the URL, and group 3 what follows.
 # HTML, 4.8.4.3.10: a URL in a srcset may hold commas, though not at either end.
 _SOURCE = r"(?a)()([^\s,](?:\S*[^\s,])?)((?:[^,(]|\([^)]*\)?)*+)"
@@ -122,7 +120,7 @@ def _is_relative_to_base(table: Table, row: int, key: str) -> bool:
     if key in _HREFS and name in _HYPERLINKS:
         return True
     # An empty src loads nothing, and SVG's <use href="#icon"> means this document, wherever it is.
-    url = attribute_text(table, row, key).strip(_TRIMMED)
+    url = attribute_text(table, row, key).strip(CONTROLS_AND_SPACE)
     return bool(url) and not (key in _HREFS and name != "link" and url.startswith("#"))
 
 
@@ -165,7 +163,7 @@ def _resolve(base: str | None, url: str) -> str:
             f"base_url must be a whole URL, such as 'https://example.com/page', not {base!r}. "
             "For a file, use Path(name).resolve().as_uri()."
         )
-    return url.strip(_TRIMMED) if _is_relative(url) else url
+    return url.strip(CONTROLS_AND_SPACE) if _is_relative(url) else url
 
 
 def _resolve_pair(base_and_url: tuple[str | None, str]) -> str:

@@ -6,7 +6,7 @@ Section numbers are those of the GitHub Flavored Markdown specification.
 import re
 
 from tureen._extract.visibility import collapse
-from tureen._support import Memo
+from tureen._support import CONTROLS_AND_SPACE, Memo
 
 _ENTITY_START = r"&(?=#?\w*(?:;|$))"
 # Each pattern is compiled at first use. The end of a piece of text counts as the worst case, as
@@ -21,7 +21,6 @@ _URL_MARKUP = rf"[\\()<>]|{_ENTITY_START}"
 _TITLE_MARKUP = rf'[\\"]|{_ENTITY_START}'
 # Renderers refuse these, and would show the link's markup as text.
 _REFUSED_URL = r"(?i)\s*(?:javascript:|vbscript:|file:|data:(?!image/(?:gif|png|jpeg|webp);))"
-_CONTROLS_AND_SPACE = "".join(map(chr, range(0x21)))
 _PIPE = r"\|"
 
 
@@ -74,7 +73,7 @@ def target(url: str, title: str) -> str:
     """6.6: what goes in a link's parentheses, or "" if the URL is empty or would be refused."""
     if _PATTERNS[_ANY_URL_MARKUP].search(url):
         # A browser ignores these too (URL, 4.4).
-        url = _PATTERNS[r"[\t\n\r]"].sub("", url.strip(_CONTROLS_AND_SPACE))
+        url = _PATTERNS[r"[\t\n\r]"].sub("", url.strip(CONTROLS_AND_SPACE))
         url = _PATTERNS[r"[\x00-\x20\x7f]"].sub(lambda found: f"%{ord(found[0]):02X}", url)
         url = _PATTERNS[_URL_MARKUP].sub(_backslashed, url)
     if not url or _PATTERNS[_REFUSED_URL].match(url):

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Set
 from typing import TYPE_CHECKING, Any
 
 from tureen._search.scan import rows_where
+from tureen._support import plain_newlines
 from tureen._tree import walk
 from tureen._tree.attributes import value_text
 from tureen._tree.dialect import XHTML, Traits
@@ -41,11 +42,7 @@ def rows_from(tag: Tag, names: Set[str]) -> Iterator[tuple[Table, int]]:
 
 def runs_of(tag: Tag) -> Iterable[walk.Run]:
     """The runs of a tag and its descendants. A whole table's deferred sizes stay unread."""
-    return (
-        walk.runs((tag,))
-        if tag._open_
-        else ((tag._table_, tag._row_, tag._table_.stop(tag._row_)),)
-    )
+    return walk.runs((tag,)) if tag._open_ else walk.own_run(tag)
 
 
 def count_rows(tag: Tag) -> int:
@@ -65,7 +62,7 @@ def attribute_text(table: Table, row: int, name: str) -> str:
 def with_plain_newlines(text: str, traits: Traits) -> str:
     """HTML, 13.2.3.5: parsers turn CRLF into LF, but html.parser does not."""
     if "\r" in text and traits.dialect.is_sgml_like:
-        return text.replace("\r\n", "\n").replace("\r", "\n")
+        return plain_newlines(text)
     return text
 
 

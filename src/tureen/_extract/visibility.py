@@ -26,8 +26,10 @@ from tureen._extract.roles import (
 )
 from tureen._extract.xml_layout import rename_as_html
 from tureen._search.scan import rows_named, rows_where
+from tureen._support import plain_newlines
 from tureen._tree import walk
 from tureen._tree.attributes import value_text
+from tureen._tree.dialect import DROP_FIRST_NEWLINE
 from tureen._tree.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -41,7 +43,6 @@ _ITEMS_ARE_BLOCKS = frozenset({"flex", "grid", "inline-flex", "inline-grid"})
 # A page that hides all of itself is waiting for a script to show it. The rest are void elements,
 # which lxml fills with the text that follows them.
 _NEVER_HIDDEN = frozenset({"html", "body", "embed", "keygen", "source", "track", "wbr"})
-_DROP_FIRST_NEWLINE = frozenset({"pre", "listing", "textarea"})
 
 
 class View:
@@ -192,8 +193,8 @@ class View:
             for row in range(start, stop):
                 if roles[row] != TEXT:
                     continue
-                text = values[row].replace("\r\n", "\n").replace("\r", "\n")
-                if names[row - 1] in _DROP_FIRST_NEWLINE and self.sizes[row - 1] > 1:
+                text = plain_newlines(values[row])
+                if names[row - 1] in DROP_FIRST_NEWLINE and self.sizes[row - 1] > 1:
                     dialect = self.table.traits[row].dialect
                     # Where the parser has not dropped it already (HTML, 13.2.6.4.7).
                     if dialect.is_xml is False and not dialect.drops_first_newline:

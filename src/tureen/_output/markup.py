@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from tureen._output import layout, safety
 from tureen._support import Memo
 from tureen._tree import attributes, walk
-from tureen._tree.dialect import TEXT_ONLY_ELEMENTS, XHTML, Dialect, Traits
+from tureen._tree.dialect import DROP_FIRST_NEWLINE, TEXT_ONLY_ELEMENTS, XHTML, Dialect, Traits
 from tureen._tree.snapshot import Snapshot
 from tureen.dammit import EntitySubstitution
 from tureen.dammit._entities import escape, quote
@@ -25,9 +25,7 @@ _ON_PLAIN_TEXT: dict[Any, Callable[[str], str]] = {
     EntitySubstitution.substitute_html: EntitySubstitution.substitute_html,
     EntitySubstitution.substitute_html5: EntitySubstitution.substitute_html5,
 }
-# HTML, 13.2.6.4.7: a parser drops a newline that directly follows these start tags.
-_DROP_FIRST_NEWLINE = frozenset({"pre", "textarea", "listing"})
-_SPECIAL_NAMES = TEXT_ONLY_ELEMENTS | _DROP_FIRST_NEWLINE | {"meta"}
+_SPECIAL_NAMES = TEXT_ONLY_ELEMENTS | DROP_FIRST_NEWLINE | {"meta"}
 _NAMES_ENCODING = attributes.AttributeValueWithCharsetSubstitution
 _HOOKS = ("substitute", "attribute_value", "attributes")
 
@@ -165,7 +163,7 @@ class _Speller:
         if not self.is_xml and traits.namespace in (None, XHTML):
             if is_checked and name.lower() in TEXT_ONLY_ELEMENTS:
                 self.text_only_rows.append(row)
-            if name in _DROP_FIRST_NEWLINE and self.dialect.drops_first_newline:
+            if name in DROP_FIRST_NEWLINE and self.dialect.drops_first_newline:
                 self.newline_rows.append(row)
         names_encoding = name == "meta" and ("charset" in value or "http-equiv" in value)
         if is_usual and value.__class__ is dict and not names_encoding:

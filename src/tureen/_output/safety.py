@@ -9,6 +9,7 @@ import html.parser
 import re
 from typing import NoReturn
 
+from tureen._support import abridged
 from tureen._tree.dialect import Dialect
 from tureen._xml_syntax import FORBIDDEN_CHARACTER, NAME, QUOTED
 
@@ -17,7 +18,7 @@ _ENDS_NAMES_AT_ANY_SPACE = not hasattr(html.parser, "locatetagend")
 
 
 def _refuse(what: str, text: str, why: str) -> NoReturn:
-    shown = text if len(text) <= 60 else text[:57] + "..."
+    shown = abridged(text, 60)
     raise ValueError(f"Cannot write {what} {shown!r}: {why}, so it would be read back differently.")
 
 

@@ -26,7 +26,6 @@ def _ticking(method: Callable[..., Any]) -> Any:
         return method(*args, **kwargs)
 
     change.__doc__ = method.__doc__
-    change.__doc__ = method.__doc__
     return change
 
 

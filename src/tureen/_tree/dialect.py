@@ -11,6 +11,8 @@ RAW_TEXT_ELEMENTS = frozenset(
     {"script", "style", "iframe", "noembed", "noframes", "plaintext", "xmp"}
 )
 TEXT_ONLY_ELEMENTS = RAW_TEXT_ELEMENTS | {"textarea", "title"}
+# HTML, 13.2.6.4.7: a parser drops a newline that directly follows these start tags.
+DROP_FIRST_NEWLINE = frozenset({"pre", "textarea", "listing"})
 
 XHTML = "http://www.w3.org/1999/xhtml"
 XML_NAMESPACE = "http://www.w3.org/XML/1998/namespace"

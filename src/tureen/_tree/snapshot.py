@@ -27,6 +27,10 @@ class Snapshot:
             self._runs = list(walk.runs((node,), open_spans, within))
         else:
             self._runs = walk.own_run(node)
+        self._join_runs(open_spans)
+
+    def _join_runs(self, open_spans: list[tuple[int, int]]) -> None:
+        """Make the table. `open_spans` are the rows of the open tags, whose sizes are stale."""
         source, start, stop = self._runs[0]
         table = self.table = source.slice(start, stop)
         self._offsets = [0]

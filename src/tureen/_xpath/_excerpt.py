@@ -41,15 +41,12 @@ class Excerpt(Snapshot):
         self._runs = [(tag._table_, tag._row_, tag._row_ + 1) for tag in reversed(ancestors)]
         open_spans: list[tuple[int, int]] = []
         self._runs += walk.runs([*reversed(before), core, *after], open_spans)
-        table = self.table = top._table_.slice(0, 0)
-        self._offsets = []
-        for run in self._runs:
-            self._offsets.append(len(table.names))
-            table.extend(*run)
-        for row in range(len(ancestors)):
-            table.sizes[row] = len(table.names) - row
-        for start, stop in open_spans:
-            table.sizes[len(ancestors) + start] = stop - start
+        above = len(ancestors)
+        total = sum(stop - start for _, start, stop in self._runs)
+        self._join_runs(
+            [(row, total) for row in range(above)]
+            + [(above + start, above + stop) for start, stop in open_spans]
+        )
 
     def _siblings(self, node: Any, axis: str, width: int) -> Iterator[PageElement]:
         """Nearest first. They end at a tag, as strings that are side by side are one text node."""

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple, NoReturn
 
+from tureen._support import abridged
 from tureen._xml_syntax import NAME
 
 _LONGEST_SHOWN = 80
@@ -75,4 +76,4 @@ class Tokens:
 
 
 def shown(path: str) -> str:
-    return repr(path if len(path) <= _LONGEST_SHOWN else path[: _LONGEST_SHOWN - 3] + "...")
+    return repr(abridged(path, _LONGEST_SHOWN))

@@ -18,6 +18,7 @@ from typing import Any
 from tureen._tree.dialect import XML_NAMESPACE
 from tureen.builder._parse import Parse
 from tureen.builder._xml_doctype import DTD
+from tureen.builder._xml_entities import NAMED_REFERENCE
 from tureen.builder._xml_names import ElementWriter
 from tureen.builder._xml_repair import RepairingReader
 from tureen.dammit._faults import Misencoded
@@ -32,7 +33,7 @@ _LONG_TOKEN, _LONGEST_TOKEN = 1 << 12, 1 << 24
 _MOST_DECLARED_ATTRIBUTES = 200
 # expat never forgets a name, and a stream may have any number.
 _MOST_NAMES = 20_000
-_NAMED_REFERENCE = rb"&([^#;&<\s]*+);"
+_NAMED_REFERENCE = NAMED_REFERENCE.encode()
 # expat would expand a default value before the limit could be checked.
 _ENTITY_IN_DEFAULT = rb"<!ATTLIST[^<&]*+&"
 

@@ -11,7 +11,7 @@ MIN_EXPANSION_LIMIT = 4_000_000
 EXPANSION_FACTOR = 10
 MAX_NESTING = 40
 
-_REFERENCE = r"&([^#;&<\s]*+);"
+NAMED_REFERENCE = r"&([^#;&<\s]*+);"
 
 
 class Entities:
@@ -56,7 +56,7 @@ class Entities:
         """
         if name not in self._plain:
             value = self.values.get(name)
-            parts: list[Any] = re.split(_REFERENCE, value or "")
+            parts: list[Any] = re.split(NAMED_REFERENCE, value or "")
             literal = "".join(parts[::2])
             parts[1::2] = map(self.plain_text, parts[1::2])
             is_plain = literal.isprintable() and not re.search(r"[<&\]]", literal)
@@ -70,7 +70,7 @@ class Entities:
             return 0, 0, name in PREDEFINED
         if name not in self._measures and level < MAX_NESTING:
             size, depth, is_known = len(value), 0, True
-            for inner in re.findall(_REFERENCE, value):
+            for inner in re.findall(NAMED_REFERENCE, value):
                 inner_size, inner_depth, is_inner_known = self._measure(inner, level + 1)
                 size, depth = size + inner_size, max(depth, inner_depth)
                 is_known &= is_inner_known

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 
+from tureen._support import plain_newlines
 from tureen.builder._parse import Parse
 from tureen.exceptions import ParseError
 
@@ -38,7 +39,7 @@ class Source:
         new = "".join(self._waiting)
         held = "\r" if new.endswith("\r") and not is_last else ""
         self._waiting, self._waiting_size = [held], 0
-        self.text += new.removesuffix(held).replace("\r\n", "\n").replace("\r", "\n")
+        self.text += plain_newlines(new.removesuffix(held))
         return True
 
     def discard(self, size: int) -> None:
