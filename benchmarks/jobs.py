@@ -83,7 +83,7 @@ COMPARISONS = [
     ("tureen turbohtml", "rustysoup"),
 ]
 # The same parser must give the same results. Beautiful Soup's known faults, which
-# .ci/compare_pages.py corrects one by one, spoil a few pages, and more on html5lib.
+# tests/oracles/compare_pages.py corrects one by one, spoil a few pages, and more on html5lib.
 LEAST_AGREEMENT = {"tureen lxml": 0.9, "tureen html.parser": 0.9, "tureen html5lib": 0.5}
 
 

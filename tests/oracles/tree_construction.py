@@ -1,6 +1,6 @@
 """Check that our builders pass each of the HTML standard's cases that their parsers pass.
 
-    python .ci/tree_construction.py FOLDER
+    python tests/oracles/tree_construction.py FOLDER
 
 FOLDER is html5lib-tests' tree-construction. Only whole documents with scripting off are used.
 """

@@ -1,6 +1,6 @@
 """Check that tureen and Beautiful Soup agree on every page in a folder, on each HTML builder.
 
-    python .ci/compare_pages.py FOLDER
+    python tests/oracles/compare_pages.py FOLDER
 
 Beautiful Soup's known faults are put right in its tree first. Each has a row in
 docs/switching.md. Then str(), prettify() and get_text() must be equal, character for character.

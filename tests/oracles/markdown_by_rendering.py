@@ -1,6 +1,6 @@
 """Render to_markdown() with markdown-it-py, and compare the result with the page.
 
-    python checks/markdown_by_rendering.py FOLDER [FOLDER ...]
+    python tests/oracles/markdown_by_rendering.py FOLDER [FOLDER ...]
 
 The folders hold *.html.gz pages. The words must be those of to_text(), in order. Then each
 character must stand in the same headings, list items, quotes, code blocks and links on both sides,

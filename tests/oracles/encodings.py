@@ -1,6 +1,6 @@
 """Check encoding detection and XML repair against other projects' data.
 
-Usage: python checks/encodings.py FOLDER
+Usage: python tests/oracles/encodings.py FOLDER
 
 FOLDER holds `feeds/` (feedparser's tests), `html5lib-tests/` and `pages/` (gzipped UTF-8 pages).
 """

@@ -1,6 +1,6 @@
 """Compare to_rows() with pandas.read_html on every table of some pages.
 
-    python checks/rows_against_pandas.py FOLDER [FOLDER ...]
+    python tests/oracles/rows_against_pandas.py FOLDER [FOLDER ...]
 
 The folders hold *.html.gz pages. Each table is written out alone and given to both. White space,
 empty rows and empty columns at the right are ignored, as pandas drops some of each. The kinds of

@@ -1,6 +1,6 @@
 """Compare select_xpath with lxml's own XPath on real pages.
 
-    python checks/xpath_against_lxml.py FOLDER
+    python tests/oracles/xpath_against_lxml.py FOLDER
 
 FOLDER holds *.html.gz files, at any depth. Each page is parsed by tureen's "lxml" builder and by
 lxml itself. A disagreement is put down to a known difference between the two trees only if it goes

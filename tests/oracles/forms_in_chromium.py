@@ -1,6 +1,6 @@
 """Compare get_form_data() and get_url() with headless Chromium's FormData and resolved URLs.
 
-    python checks/forms_in_chromium.py [FOLDER ...]
+    python tests/oracles/forms_in_chromium.py [FOLDER ...]
 
 It uses the pages below, some generated ones, and any .html or .html.gz files in the folders.
 Chromium runs none of their scripts and loads nothing that they name. It is found on PATH, or in

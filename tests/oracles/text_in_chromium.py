@@ -1,6 +1,6 @@
 """Compare to_text() with headless Chromium's innerText, on the pages below and generated ones.
 
-    python checks/text_in_chromium.py
+    python tests/oracles/text_in_chromium.py
 
 Chromium is found on PATH, or in $CHROMIUM. It opens one local file. Pages in SAME must give the
 very same string with every builder. Generated pages must give the same words on the same lines.
