@@ -24,6 +24,36 @@ def test_a_mark_outranks_the_declaration(html_builder):
     assert (soup.get_text(), soup.original_encoding) == ("é", "utf-8")
 
 
+@pytest.mark.parametrize("codec", ["utf-8", *WIDE])
+def test_a_mark_outranks_the_caller(builder, codec):
+    soup = BeautifulSoup("\ufeff<p>café</p>".encode(codec), builder, from_encoding="iso-8859-1")
+    assert (soup.get_text(), soup.original_encoding) == ("café", codec)
+
+
+def test_the_caller_is_heard_when_a_mark_is_false():
+    data = codecs.BOM_UTF8 + "да или нет".encode("koi8-r")
+    assert UnicodeDammit(data, ["koi8-r"]).unicode_markup == "да или нет"
+
+
+@pytest.mark.parametrize(
+    ("header", "start", "actual"),
+    [
+        ("windows-1251", "<meta charset=koi8-r>", "windows-1251"),
+        ("windows-1251", "\ufeff", "utf-8"),
+        ("ISO-8859-1", "", "utf-8"),
+        ("utf-8", "<meta charset=koi8-r>", "koi8-r"),
+        ("utf-16", "<meta charset=koi8-r>", "koi8-r"),
+        ("no such", "<meta charset=koi8-r>", "koi8-r"),
+        ("utf-16le", "", "utf-16le"),
+    ],
+)
+def test_a_header_ranks_between_a_mark_and_a_declaration_and_gives_way(header, start, actual):
+    data = f"{start}<p>да или нет</p>".encode(actual)
+    dammit = UnicodeDammit(data, is_html=True, user_encodings=[header])
+    assert dammit.unicode_markup.endswith("<p>да или нет</p>")
+    assert dammit.original_encoding == actual
+
+
 @pytest.mark.parametrize(
     ("label", "actual"),
     [("ascii", "utf-8"), ("utf-8", "cp1252"), ("utf-8", "utf-16"), ("latin-1", "utf-16be"),

@@ -30,6 +30,7 @@ _WESTERN_ENDING = rb"[a-zA-Z][\xdf-\xe1\xe4-\xf4]"
 DECLARED = "the document declares it"
 VALID_UTF8 = "the bytes are UTF-8"
 ASKED_FOR = "the caller asked for it"
+SENT_WITH = "the document came with that label"
 
 
 def plain_utf8_label(data: bytes, is_html: bool) -> str | None:
@@ -77,8 +78,8 @@ def _head_size(size: int, is_html: bool) -> int:
 class EncodingDetector:
     """List the encodings that some bytes may be in, the best supported first.
 
-    The order is: `known_definite_encodings`, a byte-order mark, `user_encodings`, the document's
-    declaration, UTF-8, charset-normalizer's guesses, windows-1252.
+    The order is: a byte-order mark, `known_definite_encodings`, `user_encodings` (such as an HTTP
+    header's), the document's declaration, UTF-8, charset-normalizer's guesses, windows-1252.
     """
 
     def __init__(
@@ -151,12 +152,23 @@ class EncodingDetector:
                 yield label, reason
 
     def _evidence(self) -> Iterator[tuple[str | None, str]]:
-        yield from self._from_caller(self.known_definite_encodings)
-        yield self.sniffed_encoding, "the byte-order mark says so"
-        yield from self._from_caller(self.user_encodings)
+        known = list(filter(self._is_possible, self.known_definite_encodings))
+        if mark := self.sniffed_encoding:
+            agreeing = (label for label in known if self._codec(label) == find_codec(mark))
+            yield next(agreeing, mark), "the byte-order mark says so"
+        yield from ((label, ASKED_FOR) for label in known)
+        for label in filter(self._is_possible, self.user_encodings):
+            if self._is_credible(label):
+                yield label, SENT_WITH
         yield self._spelling, "the first characters are spelt that way"
-        if self._declaration_is_credible():
-            yield self.declared_encoding, DECLARED
+        declared = self.declared_encoding
+        # Read as ASCII, a document that claims UTF-16 cannot be (HTML, 13.2.3.2).
+        if (
+            declared
+            and reads_ascii(find_codec(declared) or "utf-8")
+            and self._is_credible(declared)
+        ):
+            yield declared, DECLARED
         if self._utf8_text is None and self._shifts_to_japanese():
             yield "iso-2022-jp", "the bytes hold its escape sequences"
         if not self._is_western_at_the_end():
@@ -179,34 +191,31 @@ class EncodingDetector:
             return False
         return bool(re.fullmatch(_WESTERN_ENDING, data[-2:])) and data[:-1].isascii()
 
-    def _from_caller(self, labels: list[str]) -> Iterator[tuple[str, str]]:
-        return ((label, ASKED_FOR) for label in labels if not self._is_impossible(label))
-
-    def _is_impossible(self, label: str) -> bool:
-        """Whether the bytes rule out an encoding that would nevertheless decode them."""
+    def _is_possible(self, label: str) -> bool:
+        """False if the bytes rule out an encoding that would nevertheless decode them."""
         codec, data = self._codec(label), self.markup
         if codec is None or isinstance(data, str):
-            return False
+            return True
         evident = find_codec(self.sniffed_encoding or self._spelling or "utf-8") or ""
         if is_wide(evident):
-            return codec != evident
+            return codec == evident
         if is_wide(codec):
-            return 0 not in data and bool(re.match(rb"\s*<[!?a-zA-Z][ -~]", data))
-        return python_name(label) == "ascii" and not data.isascii()
+            return 0 in data or not re.match(rb"\s*<[!?a-zA-Z][ -~]", data)
+        return python_name(label) != "ascii" or data.isascii()
 
     def _codec(self, label: str) -> str | None:
         """Plain "utf-16" and "utf-32" leave the byte order to the bytes."""
         evident = self.sniffed_encoding or self._spelling
         return find_codec(evident if evident and evident[:-2] == python_name(label) else label)
 
-    def _declaration_is_credible(self) -> bool:
-        codec = find_codec(self.declared_encoding or "utf-8")
+    def _is_credible(self, label: str) -> bool:
+        """False if the bytes are plainly in another encoding, though this one can read them."""
+        codec = find_codec(label)
         if codec is None or isinstance(self.markup, str):
             return True
         if codec == "utf-8":
             return not (self.markup.isascii() and self._shifts_to_japanese())
-        # Read as ASCII, a document that claims UTF-16 cannot be (HTML, 13.2.3.2).
-        return reads_ascii(codec) and not utf8_contradicts(self.markup, codec)
+        return not utf8_contradicts(self.markup, codec)
 
     def _is_allowed(self, label: str) -> bool:
         excluded = self.exclude_encodings

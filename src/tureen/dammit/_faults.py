@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from tureen.dammit._codecs import find_codec, reads_ascii
-from tureen.dammit._detector import ASKED_FOR, python_name
+from tureen.dammit._detector import ASKED_FOR, SENT_WITH, python_name
 from tureen.exceptions import ParseError
 
 if TYPE_CHECKING:
@@ -27,7 +27,8 @@ class Misencoded(bytes):
 def find_xml_fault(dammit: UnicodeDammit) -> ParseError | None:
     """Return the first place where the bytes are not in the encoding that they should be in."""
     detector, used = dammit.detector, dammit.original_encoding
-    label = used if dammit.reason == ASKED_FOR else detector.sniffed_encoding or detector._spelling
+    is_told = dammit.reason in (ASKED_FOR, SENT_WITH)  # Either outranks a declaration (XML, F.2).
+    label = used if is_told else detector.sniffed_encoding or detector._spelling
     if label is None:
         label = detector.declared_encoding or "utf-8"
         if not reads_ascii(find_codec(label) or "utf-16"):
