@@ -26,7 +26,7 @@ COMMANDS = {
         "lint",
         [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]],
     ),
-    "docs": ("docs", [["mkdocs", "build", "--strict"]]),
+    "docs": ("docs", [["zensical", "build", "--clean", "--strict"]]),
     "bench": ("bench", [["python", "-m", "benchmarks"]]),
 }
 
