@@ -1,8 +1,12 @@
 """`install()` changes the whole process, so each test has one of its own."""
 
+import importlib.util
 import subprocess
 import sys
 import textwrap
+import zipfile
+
+import pytest
 
 
 def run(code, *arguments, cwd=None):
@@ -75,3 +79,38 @@ def test_the_pytest_plugin(tmp_path):
     test = "import bs4\ndef test():\n    assert bs4.Tag.__module__ == 'tureen.element'\n"
     (tmp_path / "test_it.py").write_text(test)
     run("", "-m", "pytest", "-p", "tureen.pytest_plugin", cwd=tmp_path)
+
+
+@pytest.mark.parametrize("where", ["bs4", "bs4._warnings"])
+def test_the_pytest_plugin_with_a_warning_filter_that_names_bs4(tmp_path, where):
+    settings = f"[pytest]\nfilterwarnings =\n error\n ignore::{where}.GuessedAtParserWarning\n"
+    (tmp_path / "pytest.ini").write_text(settings)
+    test = """
+        import bs4, soupsieve, tureen
+        def test():
+            soup = bs4.BeautifulSoup("<p>a</p>")
+            assert type(soupsieve.select_one("p", soup)) is tureen.Tag
+    """
+    (tmp_path / "test_it.py").write_text(textwrap.dedent(test))
+    run("", "-m", "pytest", "-p", "tureen.pytest_plugin", cwd=tmp_path)
+
+
+@pytest.mark.parametrize("line", ["import bs4", "from bs4 import Tag"])
+def test_the_pytest_plugin_refuses_to_follow_one_that_uses_the_real_bs4(tmp_path, line):
+    (tmp_path / "earlier.py").write_text(line)
+    with pytest.raises(AssertionError, match="real bs4 is already imported"):
+        run("", "-m", "pytest", "-p", "earlier", "-p", "tureen.pytest_plugin", cwd=tmp_path)
+
+
+@pytest.mark.parametrize("before", ["", "tureen.install()"])
+def test_select_with_soupsieve_in_a_zip(tmp_path, before):
+    with zipfile.PyZipFile(archive := tmp_path / "libraries.zip", "w") as zipped:
+        zipped.writepy(importlib.util.find_spec("soupsieve").submodule_search_locations[0])
+    run(f"""
+        import sys, tureen
+        sys.path.insert(0, {str(archive)!r})
+        {before}
+        soup = tureen.BeautifulSoup("<p>a</p><p><b>b</b></p>", "lxml")
+        assert soup.select("p:has(b)") == [soup.b.parent]
+        assert "libraries.zip" in soup.css.api.__file__
+    """)

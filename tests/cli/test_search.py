@@ -105,6 +105,16 @@ def test_a_closed_pipe_is_quiet(shell):
     assert shell("tureen select p | head -n 1", b"<p>a</p>" * 50_000) == (0, "<p>a</p>\n", "")
 
 
+def test_a_closed_pipe_is_quiet_on_windows(shell, tmp_path):
+    (tmp_path / "windows.py").write_text(
+        "import errno, runpy, sys\n"
+        "def write(text): raise OSError(errno.EINVAL, 'Invalid argument')\n"
+        "sys.stdout.write = write\n"
+        "runpy.run_module('tureen', run_name='__main__')\n"
+    )
+    assert shell("python windows.py select p", b"<p>a</p>") == (0, "", "")
+
+
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
 def test_a_full_disk_is_an_error(shell):
     found = shell(f"tureen select p {PAGE} > /dev/full")

@@ -1,5 +1,6 @@
 """Run a command on each file, with grep's exit status and one line for each failure."""
 
+import errno
 import importlib
 import io
 import os
@@ -16,6 +17,9 @@ from tureen._soup import BeautifulSoup
 from tureen.diagnose import _is_plainly_xml, _report
 
 _MATCHED, _NO_MATCH, _FAILED, _INTERRUPTED = 0, 1, 2, 130
+
+# Windows reports a pipe whose reader has gone as an invalid argument.
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)
 
 _XML_ENDINGS = frozenset({".atom", ".rdf", ".rss", ".svg", ".xml"})
 
@@ -63,7 +67,7 @@ def _run_on_files(command: Command, names: list[str], has_headings: bool) -> int
         except OSError as error:
             # Python flushes once more as it exits, and must not fail again.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            if not isinstance(error, BrokenPipeError):
+            if error.errno not in _CLOSED_PIPE:
                 _complain(f"standard output: {_describe(error)}")
                 has_failed = True
             break

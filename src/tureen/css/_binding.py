@@ -3,11 +3,15 @@
 import builtins
 import functools
 import importlib.util
-import os
 import sys
 import threading
+from collections.abc import Callable, Sequence
+from importlib.machinery import ModuleSpec
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
+
+if TYPE_CHECKING:
+    from importlib.abc import InspectLoader
 
 _PRIVATE_NAME = "tureen_soupsieve"
 # In the order that they import one another.
@@ -22,8 +26,7 @@ def soupsieve() -> Any:
     if not _loaded:
         with _loading:
             if not _loaded:
-                is_installed = sys.modules.get("bs4.css") is sys.modules["tureen.css"]
-                _loaded.append(importlib.import_module("soupsieve") if is_installed else _load())
+                _loaded.append(_load())
     return _loaded[0]
 
 
@@ -39,26 +42,34 @@ def _import(name: str, *args: Any, **kwargs: Any) -> ModuleType:
 
 
 def _load() -> ModuleType:
-    found = importlib.util.find_spec("soupsieve")
-    if found is None or found.origin is None:
-        raise ModuleNotFoundError("CSS selectors need soupsieve: pip install soupsieve")
-    folder = os.path.dirname(found.origin)
-    package, run_package = _prepare(_PRIVATE_NAME, found.origin)
+    if sys.modules.get("bs4.css") is sys.modules["tureen.css"]:  # After install().
+        import soupsieve  # This statement also has PyInstaller bundle it.
+
+        return soupsieve
+    package, run_package = _prepare("", None)
     for name in _SUBMODULES:
-        if os.path.exists(path := os.path.join(folder, f"{name}.py")):
-            module, run = _prepare(f"{_PRIVATE_NAME}.{name}", path)
-            setattr(package, name, module)
-            run(module)
-    run_package(package)
+        module, run = _prepare(f".{name}", package.__path__)
+        setattr(package, name, module)
+        run()
+    run_package()
     return package
 
 
-def _prepare(name: str, path: str) -> tuple[ModuleType, Any]:
-    spec = importlib.util.spec_from_file_location(name, path)
-    assert spec is not None and spec.loader is not None
-    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+def _prepare(suffix: str, path: Sequence[str] | None) -> tuple[ModuleType, Callable[[], None]]:
+    """An empty module, and a call that fills it. The code may be in a zip or a frozen program."""
+    name = "soupsieve" + suffix
+    # importlib.util.find_spec would import the real package, to find one of its modules.
+    found = next(filter(None, (finder.find_spec(name, path) for finder in sys.meta_path)), None)
+    if found is None:
+        raise ModuleNotFoundError("CSS selectors need soupsieve: pip install soupsieve", name=name)
+    code = cast("InspectLoader", found.loader).get_code(name)
+    assert code is not None
+    spec = ModuleSpec(_PRIVATE_NAME + suffix, None, origin=found.origin)
+    spec.submodule_search_locations = found.submodule_search_locations
+    spec.has_location = found.has_location
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     vars(module)["__builtins__"] = vars(builtins) | {"__import__": _import}
-    return module, spec.loader.exec_module
+    return module, lambda: exec(code, vars(module))
 
 
 @functools.lru_cache(maxsize=256)
