@@ -23,7 +23,7 @@ def warned(replacement, action):
     ("findPreviousSibling", "find_previous_sibling"),
     ("findPreviousSiblings", "find_previous_siblings"),
     ("findParent", "find_parent"), ("findParents", "find_parents"),
-    ("fetchParents", "find_parents"), ("getText", "get_text"),
+    ("fetchParents", "find_parents"),
     ("renderContents", "encode_contents"),
 ])  # fmt: skip
 def test_methods(p, old, new):
@@ -31,7 +31,7 @@ def test_methods(p, old, new):
 
 
 @pytest.mark.parametrize(("old", "new"), [
-    ("next", "next_element"), ("previous", "previous_element"), ("nextSibling", "next_sibling"),
+    ("nextSibling", "next_sibling"),
     ("previousSibling", "previous_sibling"), ("parserClass", "parser_class"),
 ])  # fmt: skip
 def test_properties(p, old, new):
@@ -46,6 +46,14 @@ def test_properties(p, old, new):
 ])  # fmt: skip
 def test_generators(p, old, new):
     assert list(warned(new, lambda: getattr(p, old)())) == list(getattr(p, new))
+
+
+@pytest.mark.filterwarnings("error")
+def test_names_that_beautiful_soup_does_not_warn_of(p):
+    assert p.parent.getText("|") == "a|b|c" and p.b.string.getText() == "b"
+    assert p.next is p.b and p.b.previous is p
+    p.b.replace_with_children()
+    assert p.contents == ["b"]
 
 
 def test_edits(p):

@@ -1,4 +1,4 @@
-"""Beautiful Soup's older names. Each works, and warns with the name to use now."""
+"""Beautiful Soup's older names. Each works, and warns if Beautiful Soup warns of it."""
 
 from typing import Any
 
@@ -44,6 +44,7 @@ _ON_TAGS = {
     "replaceWithChildren": "unwrap",
     "replace_with_children": "unwrap",
 }
+_NOT_DEPRECATED = {"getText", "next", "previous", "replace_with_children"}
 
 
 def add_to(node_class: type, tag_class: Any) -> None:
@@ -55,12 +56,16 @@ def add_to(node_class: type, tag_class: Any) -> None:
 
 
 def _alias(owner: type, old: str, new: str) -> Any:
+    def warn() -> None:
+        if old not in _NOT_DEPRECATED:
+            warn_renamed(old, new)
+
     def read(node: Any) -> Any:
-        warn_renamed(old, new)
+        warn()
         return getattr(node, new)
 
     def write(node: Any, value: Any) -> None:
-        warn_renamed(old, new)
+        warn()
         setattr(node, new, value)
 
     def call(node: Any, *args: Any, **kwargs: Any) -> Any:
