@@ -7,23 +7,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from tureen._extract import (
-        forms,
-        links,
-        markdown,
-        metadata,
-        sections,
-        selection,
-        tables,
-        text,
-        text_search,
-        visibility,
-    )
+    from tureen._extract import forms, links, metadata, sections, selection
 
-    __all__ = [
-        "forms", "links", "markdown", "metadata", "sections", "selection", "tables", "text",
-        "text_search", "visibility",
-    ]  # fmt: skip
+    __all__ = ["forms", "links", "metadata", "sections", "selection"]
 else:
 
     def __getattr__(name):

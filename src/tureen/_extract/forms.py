@@ -7,17 +7,15 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from tureen._core import Rows
 from tureen._extract.form_owners import Control, controls_in, controls_of, form_of
-from tureen._extract.implied_ends import end_unclosed
 from tureen._extract.input_values import sanitized
 from tureen._extract.page_scan import attribute_text, rows_from
-from tureen._extract.roles import TEXT, role_of
-from tureen._extract.visibility import collapse
-from tureen._search.scan import rows_where
+from tureen._extract.view.implied_ends import end_unclosed
+from tureen._extract.view.roles import is_text
+from tureen._extract.view.spaces import collapse
 from tureen._support import plain_newlines
 from tureen._tree import walk
-from tureen._tree.snapshot import Snapshot
-from tureen._tree.table import Table
 
 if TYPE_CHECKING:
     from tureen.element import Tag
@@ -112,45 +110,44 @@ def _written_text(textarea: Tag) -> str:
 def _as_written(node: Any) -> str:
     """html.parser makes tags and comments of what is only text in a <textarea>."""
     if node.name is None:
-        return str(node) if role_of(type(node)) == TEXT else f"{node.PREFIX}{node}{node.SUFFIX}"
+        return str(node) if is_text(type(node)) else f"{node.PREFIX}{node}{node.SUFFIX}"
     return str(node.decode(formatter=None))
 
 
 def _selected_values(select: Tag) -> list[str]:
     """HTML, 4.10.7: a drop-down shows its last selected option, or else its first enabled one."""
-    table = Snapshot(select).table
-    end_unclosed(table.names, table.sizes, _IN_A_SELECT)
-    options = dict(_options(table))
-    chosen = [row for row in options if "selected" in table.values[row]]
+    rows = Rows(select)
+    end_unclosed(rows, rows.distinct_names())
+    options = dict(_options(rows))
+    chosen = [row for row in options if rows.has_attribute(row, "selected")]
     if not select.has_attr("multiple"):
         is_list_box = re.match(r"(?a)\s*\+?0*(?:[2-9]|[1-9]\d)", _attribute(select, "size"))
         chosen = chosen[-1:] or ([] if is_list_box else [r for r in options if options[r]][:1])
-    return [_option_value(table, row) for row in chosen if options[row]]
+    return [_option_value(rows, row) for row in chosen if options[row]]
 
 
-def _options(table: Table) -> Iterator[tuple[int, bool]]:
+def _options(rows: Rows) -> Iterator[tuple[int, bool]]:
     """The rows of a <select>'s options, and whether each is enabled."""
-    names, values = table.names, table.values
     disabled_until = resume = 0
-    for row in rows_where(names, _IN_A_SELECT.__contains__, 1, len(names)):
+    for row in rows.named(_IN_A_SELECT, 1):
         if row < resume:
             continue
-        if names[row] == "option":
-            yield row, row >= disabled_until and "disabled" not in values[row]
-        elif names[row] != "optgroup":
-            resume = row + table.sizes[row]
-        elif "disabled" in values[row]:
-            disabled_until = row + table.sizes[row]
+        if rows.name(row) == "option":
+            yield row, row >= disabled_until and not rows.has_attribute(row, "disabled")
+        elif rows.name(row) != "optgroup":
+            resume = rows.end(row)
+        elif rows.has_attribute(row, "disabled"):
+            disabled_until = rows.end(row)
 
 
-def _option_value(table: Table, row: int) -> str:
-    if "value" in table.values[row]:
-        return attribute_text(table, row, "value")
-    pieces, stop = [], row + table.sizes[row]
+def _option_value(rows: Rows, row: int) -> str:
+    if (value := rows.attribute(row, "value")) is not None:
+        return plain_newlines(value) if rows.traits(row).dialect.is_sgml_like else value
+    pieces, stop = [], rows.end(row)
     while row < stop:
-        if role_of(table.names[row]) == TEXT:
-            pieces.append(table.values[row])
-        row += table.sizes[row] if table.names[row] in ("script", "template") else 1
+        if is_text(rows.traits(row).node_class):
+            pieces.append(rows.text(row))
+        row = rows.end(row) if rows.name(row) in ("script", "template") else row + 1
     return collapse("".join(pieces))
 
 

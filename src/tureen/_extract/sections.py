@@ -7,7 +7,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from tureen._extract.page_scan import attribute_text, count_rows, runs_of
-from tureen._extract.roles import HEADINGS, TEXT, role_of
+from tureen._extract.view.roles import HEADINGS, is_text
 from tureen._tree import walk
 from tureen._tree.snapshot import Snapshot
 from tureen._tree.table import Table
@@ -207,8 +207,7 @@ def _is_worth_keeping(trimming: Any) -> bool:
 
 def _has_content(node: PageElement) -> bool:
     return any(
-        table.names[row] in _MEDIA
-        or (role_of(table.names[row]) == TEXT and table.values[row].strip())
+        table.names[row] in _MEDIA or (is_text(table.names[row]) and table.values[row].strip())
         for table, row in _rows(node, _UNSEEN)
     )
 
@@ -216,7 +215,7 @@ def _has_content(node: PageElement) -> bool:
 def _has_words(node: PageElement) -> bool:
     """Whether a node has letters or digits that are not part of a link or a button."""
     return any(
-        role_of(table.names[row]) == TEXT and any(map(str.isalnum, table.values[row]))
+        is_text(table.names[row]) and any(map(str.isalnum, table.values[row]))
         for table, row in _rows(node, _UNSEEN_OR_PRESSED)
     )
 

@@ -5,8 +5,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from tureen import _extract
-
 if TYPE_CHECKING:
     from re import Pattern
 
@@ -28,7 +26,9 @@ class Converting:
         Args:
             skip: A CSS selector for more to leave out, such as `"nav, .advert"`.
         """
-        return _extract.text.visible_text(_extract.visibility.View(self, skip))
+        from tureen._extract.text.writer import to_text
+
+        return to_text(self, skip)
 
     def to_markdown(self: Tag, skip: str | None = None) -> str:
         """Return what a reader sees as GitHub-flavoured Markdown.
@@ -40,7 +40,9 @@ class Converting:
         Args:
             skip: A CSS selector for more to leave out, such as `"nav, .advert"`.
         """
-        return _extract.markdown.markdown(_extract.visibility.View(self, skip))
+        from tureen._extract.markdown.writer import to_markdown
+
+        return to_markdown(self, skip)
 
     def to_rows(self: Tag) -> list[list[str]]:
         """Return a table's grid: a list of equally long lists of strings, header included.
@@ -52,7 +54,9 @@ class Converting:
             ValueError: The tag holds no table, or several.
             LimitExceeded: The grid would have over 10 million cells. This is a ValueError too.
         """
-        return _extract.tables.table_rows(self)
+        from tureen._extract.tables.records import to_rows
+
+        return to_rows(self)
 
     def to_records(self: Tag) -> list[dict[str, str]]:
         """Return a table's rows as dicts keyed by its header, ready for `pandas.DataFrame`.
@@ -61,7 +65,9 @@ class Converting:
         or missing one its position ("column 3"). A title above the header and empty rows are left
         out. It finds the table, and fails, as `to_rows` does.
         """
-        return _extract.tables.table_records(self)
+        from tureen._extract.tables.records import to_records
+
+        return to_records(self)
 
     def find_by_text(self: Tag, text: str | Pattern[str], name: Any = None) -> Tag | None:
         """Return the first innermost tag inside this one whose visible text matches, or None.
@@ -73,4 +79,6 @@ class Converting:
                 any other. Or a compiled pattern to search it for.
             name: Consider only these tags. It takes what `find` takes as a name.
         """
-        return _extract.text_search.find_by_text(self, text, name)
+        from tureen._extract.text.search import find_by_text
+
+        return find_by_text(self, text, name)

@@ -4,23 +4,28 @@ Section numbers are those of the GitHub Flavored Markdown specification.
 """
 
 import re
+from typing import Final
 
-from tureen._extract.visibility import collapse
-from tureen._support import CONTROLS_AND_SPACE, Memo
+from tureen._extract.view.spaces import collapse
+from tureen._support import CONTROLS_AND_SPACE
 
 _ENTITY_START = r"&(?=#?\w*(?:;|$))"
-# Each pattern is compiled at first use. The end of a piece of text counts as the worst case, as
-# anything may follow it.
-_PATTERNS: Memo[str, re.Pattern[str]] = Memo(re.compile)
-_ANY_INLINE_MARKUP = r"[\\`*\[\]~<&_]"
-_INLINE_MARKUP = rf"[\\`*\[\]~]|<(?! )|{_ENTITY_START}|_(?:(?<![^\W_]_)|(?![^\W_]))"
-_BLOCK_START = r"(?m)^(?:\d{1,9}(?=[.)](?:\s|$))|(?=[>|]|(?:#+|\+|=+)(?:\s|$)|-(?:[-\s:|]|$)|:-))"
+# The end of a piece of text counts as the worst case, as anything may follow it.
+_ANY_INLINE_MARKUP: Final = re.compile(r"[\\`*\[\]~<&_]")
+_INLINE_MARKUP: Final = re.compile(
+    rf"[\\`*\[\]~]|<(?! )|{_ENTITY_START}|_(?:(?<![^\W_]_)|(?![^\W_]))"
+)
+_BLOCK_START: Final = re.compile(
+    r"(?m)^(?:\d{1,9}(?=[.)](?:\s|$))|(?=[>|]|(?:#+|\+|=+)(?:\s|$)|-(?:[-\s:|]|$)|:-))"
+)
 _BLOCK_START_CHARACTERS = frozenset("0123456789>|#+=-:")
-_ANY_URL_MARKUP = r"[\x00-\x20\x7f\\()<>&]"
-_URL_MARKUP = rf"[\\()<>]|{_ENTITY_START}"
-_TITLE_MARKUP = rf'[\\"]|{_ENTITY_START}'
+_ANY_URL_MARKUP: Final = re.compile(r"[\x00-\x20\x7f\\()<>&]")
+_URL_MARKUP: Final = re.compile(rf"[\\()<>]|{_ENTITY_START}")
+_TITLE_MARKUP: Final = re.compile(rf'[\\"]|{_ENTITY_START}')
 # Renderers refuse these, and would show the link's markup as text.
-_REFUSED_URL = r"(?i)\s*(?:javascript:|vbscript:|file:|data:(?!image/(?:gif|png|jpeg|webp);))"
+_REFUSED_URL: Final = re.compile(
+    r"(?i)\s*(?:javascript:|vbscript:|file:|data:(?!image/(?:gif|png|jpeg|webp);))"
+)
 _PIPE = r"\|"
 
 
@@ -30,15 +35,15 @@ def _backslashed(found: re.Match[str]) -> str:
 
 def escape(text: str) -> str:
     """Escape what could be inline markup. `snake_case`, `a < b` and `R&D dept` need nothing."""
-    if _PATTERNS[_ANY_INLINE_MARKUP].search(text) is None:
+    if _ANY_INLINE_MARKUP.search(text) is None:
         return text
-    return _PATTERNS[_INLINE_MARKUP].sub(_backslashed, text)
+    return _INLINE_MARKUP.sub(_backslashed, text)
 
 
 def escape_line_starts(paragraph: str) -> str:
     """Keep lines from starting a list, quote, heading, rule or table, or underlining a heading."""
     if paragraph[0] in _BLOCK_START_CHARACTERS or "\n" in paragraph:
-        return _PATTERNS[_BLOCK_START].sub(r"\g<0>\\", paragraph)
+        return _BLOCK_START.sub(r"\g<0>\\", paragraph)
     return paragraph
 
 
@@ -71,15 +76,15 @@ def code_block(code: str, language: str) -> str:
 
 def target(url: str, title: str) -> str:
     """6.6: what goes in a link's parentheses, or "" if the URL is empty or would be refused."""
-    if _PATTERNS[_ANY_URL_MARKUP].search(url):
+    if _ANY_URL_MARKUP.search(url):
         # A browser ignores these too (URL, 4.4).
-        url = _PATTERNS[r"[\t\n\r]"].sub("", url.strip(CONTROLS_AND_SPACE))
-        url = _PATTERNS[r"[\x00-\x20\x7f]"].sub(lambda found: f"%{ord(found[0]):02X}", url)
-        url = _PATTERNS[_URL_MARKUP].sub(_backslashed, url)
-    if not url or _PATTERNS[_REFUSED_URL].match(url):
+        url = re.sub(r"[\t\n\r]", "", url.strip(CONTROLS_AND_SPACE))
+        url = re.sub(r"[\x00-\x20\x7f]", lambda found: f"%{ord(found[0]):02X}", url)
+        url = _URL_MARKUP.sub(_backslashed, url)
+    if not url or _REFUSED_URL.match(url):
         return ""
     if title and (title := collapse(title)):
-        return f'{url} "{_PATTERNS[_TITLE_MARKUP].sub(_backslashed, title)}"'
+        return f'{url} "{_TITLE_MARKUP.sub(_backslashed, title)}"'
     return url
 
 

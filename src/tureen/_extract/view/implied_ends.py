@@ -1,12 +1,9 @@
 """End the elements whose end tags are optional (HTML, 13.1.2.4), where a parser nested them.
 
-Rows are in document order either way, so only the sizes of a snapshot change.
+Rows are in document order either way, so only their ends change.
 """
 
-from collections.abc import Set
-from typing import Any
-
-from tureen._search.scan import rows_where
+from tureen._core import Rows
 
 # For each name: the least rank that its start tag ends, and its own rank while it is open.
 _Family = dict[str, tuple[int, int]]
@@ -30,34 +27,47 @@ _FAMILIES = [
     (frozenset(name for name in family if family[name] != _SCOPE), family)
     for family in (_TABLES, _LISTS, _OPTIONS, _RUBY)
 ]
+_P = frozenset({"p"})
+_ENDS_A_P = frozenset(
+    """address article aside blockquote center dd details dialog dir div dl dt fieldset figcaption
+    figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr li listing main menu nav ol p plaintext
+    pre search section summary table ul xmp""".split()
+)
 
 
-def end_unclosed(names: list[Any], sizes: list[int], present: Set[Any]) -> None:
-    """`present` is the set of `names`. Row 0 keeps all that it holds."""
+def end_unclosed(rows: Rows, present: set[str]) -> None:
+    """`present` is the set of the rows' names. Row 0 keeps all that it holds."""
     for members, family in _FAMILIES:
         if not members.isdisjoint(present):
-            _end_family(names, sizes, family)
+            _end_family(rows, family)
+    # html.parser puts all that follows an unclosed <p> inside it.
+    if "p" in present and rows.traits(0).dialect.is_sgml_like:
+        for row in rows.named(_P, 1):
+            for child in rows.children(row):
+                if rows.name(child) in _ENDS_A_P:
+                    _end_before(rows, row, child)
+                    break
 
 
-def _end_family(names: list[Any], sizes: list[int], family: _Family) -> None:
+def _end_family(rows: Rows, family: _Family) -> None:
     stack: list[tuple[int, int, int]] = []
-    top, stop, top_rank = 0, len(names), 0
-    for row in rows_where(names, family.get, 1, stop):
+    top, stop, top_rank = 0, len(rows), 0
+    for row in rows.named(set(family), 1):
         while stop <= row:
             top, stop, top_rank = stack.pop()
-        ends, rank = family[names[row]]
+        ends, rank = family[rows.name(row)]
         while top_rank >= ends:
-            end_before(sizes, top, row)
+            _end_before(rows, top, row)
             top, stop, top_rank = stack.pop()
         stack.append((top, stop, top_rank))
-        top, stop, top_rank = row, row + sizes[row], rank
+        top, stop, top_rank = row, rows.end(row), rank
 
 
-def end_before(sizes: list[int], row: int, stop: int) -> None:
+def _end_before(rows: Rows, row: int, stop: int) -> None:
     """Make an element, and whatever is open inside it, end just before the row `stop`."""
     while row < stop:
-        if row + sizes[row] > stop:
-            sizes[row] = stop - row
+        if rows.end(row) > stop:
+            rows.set_end(row, stop)
             row += 1
         else:
-            row += sizes[row]
+            row = rows.end(row)

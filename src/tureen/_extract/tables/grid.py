@@ -1,12 +1,11 @@
 """Place a table's cells in a grid, by the table model (HTML, 4.9.12.1)."""
 
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from tureen._extract.roles import HIDDEN
-from tureen._extract.visibility import View
+from tureen._extract.view.roles import HIDDEN
+from tureen._extract.view.view import View
 from tureen._support import ASCII_SPACES
-from tureen._tree.attributes import value_text
 from tureen.exceptions import LimitExceeded
 
 MAX_SLOTS = 10_000_000
@@ -61,7 +60,7 @@ class Grid:
         self, sources: list[int], above: list[tuple[int, int, int]], number: int, room: int
     ) -> list[tuple[int, int, int]]:
         """Add a line, and return the cells that reach below it. None leaves its row group."""
-        values = self.view.values
+        rows = self.view.rows
         line = []
         below = [span for span in above if span[2] > number]
         left = passed = 0
@@ -69,11 +68,11 @@ class Grid:
             while passed < len(above) and above[passed][0] <= left:
                 left = max(left, above[passed][1])
                 passed += 1
-            attrs = values[source]
             right, height = left + 1, 1
-            if "colspan" in attrs:
-                right = left + min(parse_count(attrs["colspan"]) or 1, _MAX_COLSPAN)
-            if "rowspan" in attrs and (count := parse_count(attrs["rowspan"])) is not None:
+            if colspan := rows.attribute(source, "colspan"):
+                right = left + min(parse_count(colspan) or 1, _MAX_COLSPAN)
+            rowspan = rows.attribute(source, "rowspan")
+            if rowspan and (count := parse_count(rowspan)) is not None:
                 height = min(count, _MAX_ROWSPAN, room) or room
                 if height > 1:
                     below.append((left, right, number + height - 1))
@@ -94,7 +93,7 @@ class Grid:
         if number < self.head_lines:
             return True
         view, line = self.view, self.lines[number]
-        others = [cell.source for cell in line if view.names[cell.source] != "th"]
+        others = [cell.source for cell in line if view.rows.name(cell.source) != "th"]
         if not others:
             return bool(line)
         # One <th> and then empty cells is a row of data with nothing filled in.
@@ -103,9 +102,9 @@ class Grid:
         return not any(map(view.has_text, others))
 
 
-def parse_count(value: Any) -> int | None:
+def parse_count(value: str) -> int | None:
     """The number that a value starts with (HTML, 2.3.4.2), or None. Ten digits are read at most."""
-    text = value_text(value).lstrip(ASCII_SPACES).removeprefix("+")
+    text = value.lstrip(ASCII_SPACES).removeprefix("+")
     digits = text[: len(text) - len(text.lstrip("0123456789"))]
     return int(digits.lstrip("0")[:10] or 0) if digits else None
 
@@ -115,20 +114,20 @@ def _row_groups(view: View, top: int) -> list[tuple[str, list[list[int]]]]:
 
     Tags that a browser would imply may be missing, and others, such as <form>, may be in the way.
     """
-    names, roles, sizes = view.names, view.roles, view.sizes
+    rows, roles = view.rows, view.roles
     groups: list[tuple[str, list[list[int]]]] = []
-    row, stop = top, top + sizes[top]
+    row, stop = top, rows.end(top)
     group_end = line_end = 0
     in_implied_group = False
     line: list[int] = []
     while row < stop:
-        name, step = names[row], 1
+        name, following = rows.name(row), row + 1
         is_hidden = roles[row] == HIDDEN and row not in view.skipped_cells
         if is_hidden or (name in ("table", "caption") and row != top):
-            step = sizes[row]
+            following = rows.end(row)
         elif name in ROW_GROUPS:
             groups.append((name, []))
-            group_end, line_end, in_implied_group = row + sizes[row], 0, False
+            group_end, line_end, in_implied_group = rows.end(row), 0, False
         elif name in ("td", "th", "tr"):
             if name == "tr" or row >= line_end:
                 if row >= group_end and not in_implied_group:
@@ -137,9 +136,9 @@ def _row_groups(view: View, top: int) -> list[tuple[str, list[list[int]]]]:
                 line = []
                 groups[-1][1].append(line)
                 implied_end = stop if in_implied_group else group_end
-                line_end = row + sizes[row] if name == "tr" else implied_end
+                line_end = rows.end(row) if name == "tr" else implied_end
             if name != "tr":
                 line.append(row)
-                step = sizes[row]
-        row += step
+                following = rows.end(row)
+        row = following
     return sorted(groups, key=lambda group: ROW_GROUPS.index(group[0]))

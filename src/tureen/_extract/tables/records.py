@@ -5,20 +5,20 @@ from __future__ import annotations
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from tureen._extract.grid import ROW_GROUPS, Grid
-from tureen._extract.roles import HIDDEN
-from tureen._extract.text import visible_text
-from tureen._extract.visibility import View
+from tureen._extract.tables.grid import ROW_GROUPS, Grid
+from tureen._extract.text.writer import visible_text
+from tureen._extract.view.roles import HIDDEN
+from tureen._extract.view.view import View
 
 if TYPE_CHECKING:
     from tureen.element import Tag
 
 
-def table_rows(tag: Tag) -> list[list[str]]:
+def to_rows(tag: Tag) -> list[list[str]]:
     return _texts(_grid_of(tag))
 
 
-def table_records(tag: Tag) -> list[dict[str, str]]:
+def to_records(tag: Tag) -> list[dict[str, str]]:
     grid = _grid_of(tag)
     rows = _texts(grid)
     columns = grid.starting_columns()
@@ -40,27 +40,24 @@ def table_records(tag: Tag) -> list[dict[str, str]]:
 def _grid_of(tag: Tag) -> Grid:
     """The grid of a table or a part of one, or else of the only table inside the tag."""
     view = View(tag)
-    names, sizes = view.names, view.sizes
-    if names[0] in ("table", "tr", *ROW_GROUPS):
+    rows = view.rows
+    if rows.name(0) in ("table", "tr", *ROW_GROUPS):
         return Grid(view, 0)
-    tables = []
-    row = 1
-    while row < len(names):
-        is_seen = view.roles[row] != HIDDEN
-        if is_seen and names[row] == "table":
+    tables: list[int] = []
+    for row in rows.named({"table"}):
+        if view.roles[row] != HIDDEN and (not tables or row >= rows.end(tables[-1])):
             tables.append(row)
-        row += 1 if is_seen and names[row] != "table" else sizes[row]
     if len(tables) == 1:
         return Grid(view, tables[0])
-    where = "This document" if tag._is_document else f"This <{tag.name}>"
+    where = "This document" if tag.name == "[document]" else f"This <{tag.name}>"
     if tables:
         raise ValueError(
             f"{where} holds {len(tables)} tables. Pick one with find() or select_one(), or loop "
             "over find_all('table')."
         )
-    if names[0] not in ("td", "th") and (loose_rows := Grid(view, 0)).lines:
+    if rows.name(0) not in ("td", "th") and (loose_rows := Grid(view, 0)).lines:
         return loose_rows
-    if "table" in names:
+    if "table" in rows.distinct_names():
         raise ValueError(f"{where} holds only hidden tables. To read one, pick it with find().")
     raise ValueError(f"{where} is not a <table>, and holds none.")
 

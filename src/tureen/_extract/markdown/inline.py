@@ -7,9 +7,9 @@ and a link or an emphasis around several blocks is written again in each.
 from itertools import groupby
 from operator import itemgetter
 
-from tureen._extract.markdown_emphasis import ALL_MARKS, Piece, emphasized
-from tureen._extract.markdown_syntax import code_span, escape
-from tureen._extract.visibility import collapse
+from tureen._extract.markdown.emphasis import ALL_MARKS, Piece, emphasized
+from tureen._extract.markdown.syntax import code_span, escape
+from tureen._extract.view.spaces import collapse
 
 # Besides the marks of emphasis:
 CODE = 8

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
-from tureen._extract.text import text_by_row
-from tureen._extract.visibility import View
+from tureen._core import Visitor
+from tureen._extract.text.writer import TextWriter
+from tureen._extract.view.roles import HIDDEN
+from tureen._extract.view.view import View
 from tureen._search.query import Query
 from tureen._support import ASCII_SPACES
 
@@ -21,26 +22,30 @@ def find_by_text(tag: Tag, wanted: str | re.Pattern[str], name: Any) -> Tag | No
     pattern = _as_pattern(wanted)
     query = None if name is None else Query(name, None, None, {})
     view = View(tag)
-    pieces = text_by_row(view)
-    text = "".join(pieces)
-    offsets = [0, *accumulate(map(len, pieces))]
-    worded = [row for row, piece in enumerate(pieces) if piece.strip(ASCII_SPACES)]
+    writer = TextWriter(view)
+    view.rows.visit(writer)
+    text = "".join(writer.pieces)
+    offsets = [0, *accumulate(map(len, writer.pieces))]
+    worded = [at for at, piece in enumerate(writer.pieces) if piece.strip(ASCII_SPACES)]
+    sources = [writer.sources[at] for at in worded]
     earliest = 0
     if (loose := _without_edges(pattern)) is not None:
         if (first := loose.search(text)) is None:
             return None
         earliest = first.start()
     failed = None
-    for row in _innermost_first(view):
-        low, high = bisect_left(worded, row), bisect_left(worded, row + view.sizes[row])
+    tags = _InnermostFirst(view)
+    view.rows.visit(tags)
+    for row in tags.found:
+        low, high = bisect_left(sources, row), bisect_left(sources, view.rows.end(row))
         span = start, stop = (
             (offsets[worded[low]], offsets[worded[high - 1] + 1]) if low < high else (0, 0)
         )
         if stop < earliest or span == failed:
             continue
-        if query is None or query.accepts(view.snapshot.node(row)):
+        if query is None or query.accepts(view.rows.node(row)):
             if pattern.search(text[start:stop].strip(ASCII_SPACES)):
-                found: Tag = view.snapshot.node(row)
+                found: Tag = view.rows.node(row)
                 return found
             failed = span
     return None
@@ -75,13 +80,15 @@ def _without_edges(pattern: re.Pattern[str]) -> re.Pattern[str] | None:
     return re.compile("".join(loose), pattern.flags)
 
 
-def _innermost_first(view: View) -> Iterator[int]:
-    """The rows of the tags that are seen below row 0, in the order of their end tags."""
-    names, sizes = view.names, view.sizes
-    stack: list[int] = []
-    for row in view.seen_rows(1, len(names)):
-        while stack and stack[-1] + sizes[stack[-1]] <= row:
-            yield stack.pop()
-        if names[row].__class__ is str:
-            stack.append(row)
-    yield from reversed(stack)
+class _InnermostFirst(Visitor):
+    """Lists the tags that are seen, in the order of their end tags."""
+
+    def __init__(self, view: View) -> None:
+        self._roles = view.roles
+        self.found: list[int] = []
+
+    def enter(self, row: int) -> bool:
+        return self._roles[row] != HIDDEN
+
+    def leave(self, row: int) -> None:
+        self.found.append(row)

@@ -1,21 +1,21 @@
 """The part that each element plays in a page's layout (HTML, 15.3), and what `style` changes."""
 
-from typing import Any, NamedTuple
+from typing import Final, NamedTuple
 
 # Plain integers, as the walkers test them for every row.
-TEXT = 0
+TEXT: Final = 0
 #: Text whose white space is shown as it is.
-KEPT_TEXT = 1
-INLINE = 2
-HIDDEN = 3
-LINE_BREAK = 4
+KEPT_TEXT: Final = 1
+INLINE: Final = 2
+HIDDEN: Final = 3
+LINE_BREAK: Final = 4
 #: Inline, but never part of a neighbouring word.
-BOX = 5
-CELL = 6
+BOX: Final = 5
+CELL: Final = 6
 #: A table or a row: a block that ends a run of cells.
-CELLS = 7
-BLOCK = 8
-PARAGRAPH = 9
+CELLS: Final = 7
+BLOCK: Final = 8
+PARAGRAPH: Final = 9
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 LISTS = frozenset({"ul", "ol", "menu", "dir"})
@@ -44,11 +44,10 @@ DISPLAY_ROLES = {
 }
 
 
-def role_of(name: Any) -> int:
-    """The role of a value from the name column."""
-    if name.__class__ is str:
-        return ROLES.get(name, INLINE)
-    return HIDDEN if name._is_preformatted and name.PREFIX != "<![CDATA[" else TEXT
+def is_text(kind: object) -> bool:
+    """Whether strings of a class are shown. Comments and the like are not."""
+    is_markup = getattr(kind, "_is_preformatted", True)
+    return not is_markup or getattr(kind, "PREFIX", "") == "<![CDATA["
 
 
 class Style(NamedTuple):

@@ -3,10 +3,10 @@
 from bisect import bisect_left
 from collections.abc import Callable
 
-from tureen._extract.grid import Grid
-from tureen._extract.roles import CODE_BLOCKS, HEADINGS, LISTS
-from tureen._extract.tables import header_lines, joined_headings
-from tureen._extract.visibility import View
+from tureen._extract.tables.grid import Grid
+from tureen._extract.tables.records import header_lines, joined_headings
+from tureen._extract.view.roles import CODE_BLOCKS, HEADINGS, LISTS
+from tureen._extract.view.view import View
 from tureen.exceptions import LimitExceeded
 
 _PAGE_PARTS = HEADINGS | CODE_BLOCKS | {"table"}
@@ -31,7 +31,7 @@ def data_grid(view: View, top: int) -> Grid | None:
     first_split = next((n for n, line in enumerate(grid.lines) if len(line) > 1), None)
     if first_split is not None and grid.is_heading_line(first_split):
         return grid
-    has_headings = grid.head_lines > 0 or any(view.names[cell] == "th" for cell in cells)
+    has_headings = grid.head_lines > 0 or any(view.rows.name(cell) == "th" for cell in cells)
     if columns == 1 and not has_headings:
         return None
     return None if any(_holds_layout(view, cell, has_headings) for cell in cells) else grid
@@ -40,9 +40,9 @@ def data_grid(view: View, top: int) -> Grid | None:
 def _holds_layout(view: View, cell: int, has_headings: bool) -> bool:
     telltales = _PAGE_PARTS if has_headings else _PROSE
     paragraphs = 0
-    for row in view.seen_rows(cell + 1, cell + view.sizes[cell]):
-        paragraphs += view.names[row] == "p"
-        if view.names[row] in telltales:
+    for row in view.seen_rows(cell + 1, view.rows.end(cell)):
+        paragraphs += view.rows.name(row) == "p"
+        if view.rows.name(row) in telltales:
             return True
     return paragraphs > 1 and not has_headings
 

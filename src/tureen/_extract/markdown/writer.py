@@ -1,0 +1,275 @@
+"""Walk a view once, and write it as GitHub-flavoured Markdown."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from tureen._core import Visitor
+from tureen._extract.images import image_address
+from tureen._extract.markdown import syntax
+from tureen._extract.markdown.blocks import MAX_DEPTH, Blocks, Container, List
+from tureen._extract.markdown.emphasis import EMPHASIS, STRONG, STRUCK
+from tureen._extract.markdown.inline import BREAK, CODE, IMAGE, Link, Run, inline_markdown
+from tureen._extract.markdown.tables import arrange, data_grid
+from tureen._extract.tables.grid import ROW_GROUPS, parse_count
+from tureen._extract.text.writer import visible_text
+from tureen._extract.view.roles import (
+    BLOCK,
+    BOX,
+    CODE_BLOCKS,
+    HEADINGS,
+    HIDDEN,
+    INLINE,
+    KEPT_TEXT,
+    LINE_BREAK,
+    LISTS,
+    TEXT,
+)
+from tureen._extract.view.spaces import collapse
+from tureen._extract.view.view import View
+
+if TYPE_CHECKING:
+    from tureen.element import Tag
+
+_MARKS = {
+    **dict.fromkeys(["b", "strong"], STRONG),
+    **dict.fromkeys(["em", "i"], EMPHASIS),
+    **dict.fromkeys(["del", "s", "strike"], STRUCK),
+    **dict.fromkeys(["code", "kbd", "samp", "tt"], CODE),
+}
+# Scripts and styles are seen only when they are the tag that was asked for.
+_CODE_BLOCKS = CODE_BLOCKS | {"script", "style"}
+_STRUCTURES = HEADINGS | LISTS | _CODE_BLOCKS | {"blockquote", "hr", "li", "table"}
+_MEANINGFUL = _STRUCTURES | {"a", "img", *_MARKS}
+_LANGUAGE_CLASS = (
+    r"(?:^|\s)(?:lang(?:uage)?-|highlight-(?:source-)?|brush:\s*|sourceCode\s+)([\w+#.-]+)"
+)
+# How many rows to look through, around the start of some code, to learn what kind it is.
+_NEARBY = 6
+
+
+def to_markdown(tag: Tag, skip: str | None = None) -> str:
+    view = View(tag, skip)
+    if view.rows.name(0) in ("tr", *ROW_GROUPS):
+        view.rows.rename(0, "table")
+    writer = _Writer(view)
+    if writer.enter(0):
+        view.rows.visit(writer)
+        writer.leave(0)
+    writer.end_block()
+    return writer.blocks.markdown()
+
+
+class _Outside:
+    """What held before an element started, and holds again at its end."""
+
+    def __init__(self, row: int, writer: _Writer) -> None:
+        self.row = row
+        self.marks = writer.marks
+        self.link = writer.link
+        self.open_list = writer.open_list
+        self.depth = len(writer.blocks.containers)
+
+
+class _Writer(Visitor):
+    """Gathers runs of text, and makes a block of them at each block's edge."""
+
+    def __init__(self, view: View, is_cell: bool = False) -> None:
+        self.view = view
+        self.blocks = Blocks()
+        self.marks = 0
+        self.link: Link | None = None
+        #: The list that an <li> would join, or None outside one.
+        self.open_list: List | None = None
+        self._runs: list[Run] = []
+        #: A cell is one line, so all of its structure becomes spaces.
+        self._is_cell = is_cell
+        self._heading_level = 0
+        self._stray_items = List()
+        self._outsides: list[_Outside] = []
+        #: The titles and rows of each table whose end is still to come.
+        self._tables: dict[int, tuple[list[str], list[list[str]]]] = {}
+
+    def text(self, row: int) -> None:
+        role = self.view.roles[row]
+        if role == TEXT:
+            text = self.view.rows.text(row)
+            if self._runs or not text.isspace():
+                self._runs.append((text, self.marks, self.link))
+        elif role == KEPT_TEXT:
+            self._add_lines(self.view.rows.text(row))
+
+    def enter(self, row: int) -> bool:
+        view = self.view
+        role, name = view.roles[row], view.rows.name(row)
+        if role == HIDDEN:
+            return False
+        if role == LINE_BREAK:
+            self._add_break()
+            return True
+        if role != INLINE or name in _STRUCTURES:
+            self._edge(role)
+        if name not in _MEANINGFUL:
+            return True
+        if not self._is_cell and (
+            name in _CODE_BLOCKS or (name == "code" and self._is_code_block(row))
+        ):
+            self._add_code(row)
+            return False
+        self._outsides.append(_Outside(row, self))
+        if name in _STRUCTURES and not self._is_cell:
+            self._start_structure(row, name)
+        elif name == "a":
+            if target := syntax.target(view.attribute(row, "href"), view.attribute(row, "title")):
+                self.link = Link(target, self.marks)
+        elif name == "img":
+            self._add_image(row)
+        else:
+            self.marks |= CODE if name in _CODE_BLOCKS else _MARKS.get(name, 0)
+        return True
+
+    def leave(self, row: int) -> None:
+        role = self.view.roles[row]
+        if self._outsides and self._outsides[-1].row == row:
+            outside = self._outsides.pop()
+            self.marks, self.link = outside.marks, outside.link
+            if self.view.rows.name(row) in _STRUCTURES:
+                role = BLOCK
+                if not self._is_cell:
+                    self._end_structure(outside)
+        if role != INLINE and role != LINE_BREAK:
+            self._edge(role)
+
+    def end_block(self) -> None:
+        """Write the runs so far as a paragraph or a heading."""
+        if self._runs and (text := self._take_runs()):
+            if self._heading_level:
+                self.blocks.add(syntax.heading(self._heading_level, text))
+            else:
+                self.blocks.add(syntax.escape_line_starts(text), is_paragraph=True)
+
+    def _take_runs(self) -> str:
+        text = inline_markdown(self._runs)
+        self._runs.clear()
+        return text
+
+    def _edge(self, role: int) -> None:
+        """The start or end of a box, or of a block that Markdown has no syntax for."""
+        if not self._runs:
+            return
+        if role == BOX:
+            self._runs.append((" ", self.marks & ~CODE, self.link))
+        elif self._is_cell or self._heading_level:
+            self._runs.append((" ", self.marks, self.link))
+        else:
+            self.end_block()
+
+    def _add_break(self) -> None:
+        runs = self._runs
+        while runs and runs[-1][0].isspace():
+            runs.pop()
+        if self._is_cell or self._heading_level or (runs and runs[-1][1] & BREAK):
+            self._edge(BLOCK)
+        elif runs:
+            runs.append(("", self.marks | BREAK, self.link))
+
+    def _add_lines(self, text: str) -> None:
+        for number, line in enumerate(text.split("\n")):
+            if number:
+                self._add_break()
+            if line:
+                self._runs.append((line, self.marks, self.link))
+
+    def _add_image(self, row: int) -> None:
+        view = self.view
+        target = syntax.target(image_address(view.rows, row) or "", view.attribute(row, "title"))
+        description = syntax.escape(collapse(view.attribute(row, "alt")))
+        if target or description:
+            self._runs.append((f"![{description}]({target})", self.marks | IMAGE, self.link))
+
+    def _add_code(self, row: int) -> None:
+        self.end_block()
+        self._heading_level = 0
+        if (code := visible_text(self.view, row)).strip():
+            self.blocks.add(syntax.code_block(code, _language(self.view, row)))
+
+    def _start_structure(self, row: int, name: str) -> None:
+        self.end_block()
+        self._heading_level = int(name[1]) if name in HEADINGS else 0
+        if name == "li":
+            number = parse_count(self.view.attribute(row, "value"))
+            self._open((self.open_list or self._stray_items).new_item(number), None)
+        elif name in LISTS:
+            self._start_list(row)
+        elif name == "blockquote":
+            self._open(Container(), None)
+        elif name == "table":
+            self._start_table(row)
+        elif name == "hr":
+            # After a bullet, hyphens would make a rule of the whole line.
+            self.blocks.add("___" if self.blocks.containers else "---")
+
+    def _end_structure(self, outside: _Outside) -> None:
+        self.end_block()
+        self._heading_level = 0
+        del self.blocks.containers[outside.depth :]
+        self.open_list = outside.open_list
+        if outside.row in self._tables:
+            titles, rows = self._tables.pop(outside.row)
+            for title in titles:
+                self.blocks.add(syntax.escape_line_starts(title), is_paragraph=True)
+            if rows:
+                self.blocks.add(syntax.pipe_table(rows))
+
+    def _open(self, container: Container | None, inner_list: List | None) -> None:
+        if container and len(self.blocks.containers) < MAX_DEPTH:
+            self.blocks.containers.append(container)
+        self.open_list = inner_list
+
+    def _start_list(self, row: int) -> None:
+        view, new = self.view, List()
+        if view.rows.name(row) == "ol":
+            new.number = 1
+            if view.rows.has_attribute(row, "reversed"):
+                children = view.rows.children(row)
+                new.number, new.step = sum(view.rows.name(child) == "li" for child in children), -1
+            if (start := parse_count(view.attribute(row, "start"))) is not None:
+                new.number = start
+        # A list that stands directly in another belongs to the item before it.
+        item = self.open_list.last_item if self.open_list else None
+        self._open(item if item and self.blocks.is_writing(item) else None, new)
+
+    def _start_table(self, row: int) -> None:
+        if grid := data_grid(self.view, row):
+            cells = _Writer(self.view, is_cell=True)
+            cells.marks, cells.link = self.marks, self.link
+            self._tables[row] = arrange(grid, cells.write_cell)
+
+    def write_cell(self, cell: int) -> str:
+        # The walk goes on through what is not in a cell, so a caption comes first.
+        self.view.roles[cell] = HIDDEN
+        self.view.rows.visit(self, cell)
+        return self._take_runs() if self._runs else ""
+
+    def _is_code_block(self, row: int) -> bool:
+        """Whether a <code> that no <pre> of the view holds keeps its lines apart all the same."""
+        view = self.view
+        if row and view.roles[row] == INLINE:
+            return False
+        return KEPT_TEXT in view.roles[row : min(view.rows.end(row), row + _NEARBY)]
+
+
+def _language(view: View, block: int) -> str:
+    """The language that a code block, its <code> or a wrapper names."""
+    inside = range(block + 1, min(view.rows.end(block), block + _NEARBY))
+    around = [row for row in range(max(block - _NEARBY, 0), block) if view.rows.end(row) > block]
+    for row in [*(row for row in inside if view.rows.name(row) == "code"), block, *around[::-1]]:
+        named = view.attribute(row, "data-lang") or view.attribute(row, "data-language")
+        classes = f"lang-{named} {view.attribute(row, 'class')}"
+        if found := re.search(_LANGUAGE_CLASS, classes):
+            return found[1]
+    # GitHub writes <pre lang="c"><code>. With no <code>, that is the language of the prose.
+    has_code = any(view.rows.name(row) == "code" for row in inside)
+    named = view.attribute(block, "lang")
+    return named if has_code and re.fullmatch(r"[\w+#]+", named) else ""

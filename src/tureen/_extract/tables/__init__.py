@@ -1,0 +1,1 @@
+"""A table as a grid, as rows and as records."""

@@ -1,0 +1,1 @@
+"""The text that a reader sees, and searching by it."""

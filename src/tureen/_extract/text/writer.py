@@ -1,0 +1,121 @@
+"""Text as a reader sees it, after the standard's `innerText` (HTML, 3.2.7)."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from tureen._core import Visitor
+from tureen._extract.view.roles import (
+    BOX,
+    CELL,
+    CELLS,
+    HIDDEN,
+    INLINE,
+    KEPT_TEXT,
+    LINE_BREAK,
+    PARAGRAPH,
+    TEXT,
+)
+from tureen._extract.view.spaces import collapse
+from tureen._extract.view.view import View
+from tureen._support import ASCII_SPACES
+
+if TYPE_CHECKING:
+    from tureen.element import Tag
+
+
+def to_text(tag: Tag, skip: str | None = None) -> str:
+    return visible_text(View(tag, skip))
+
+
+def visible_text(view: View, top: int = 0) -> str:
+    """The text inside one row of a view."""
+    if view.rows.end(top) == top + 2 and view.roles[top + 1] == TEXT:  # Most cells.
+        return collapse(view.rows.text(top + 1))
+    writer = TextWriter(view)
+    view.rows.visit(writer, top)
+    return "".join(writer.pieces)
+
+
+class TextWriter(Visitor):
+    """White space is owed until more text comes, so that none is left at the edges.
+
+    Attributes:
+        pieces: The text, each piece with the white space that comes before it.
+        sources: The row that each piece came from.
+    """
+
+    def __init__(self, view: View) -> None:
+        self.pieces: list[str] = []
+        self.sources: list[int] = []
+        self._rows = view.rows
+        self._roles = view.roles
+        #: One for each <br>.
+        self._newlines = 0
+        #: The most newlines that the edges of blocks have asked for.
+        self._margin = 0
+        self._space = False
+        #: Whether the line or the cell has text that a space could follow.
+        self._in_line = False
+        self._at_cell_edge = False
+        self._after_cell = False
+
+    def enter(self, row: int) -> bool:
+        role = self._roles[row]
+        if role == LINE_BREAK:
+            if not self._at_cell_edge:
+                self._newlines += self._margin + 1
+                self._margin = 0
+        elif role == CELL:
+            if self._after_cell:
+                self._space = False
+                self._write(row, "\t")
+                self._in_line = False
+            self._space, self._at_cell_edge, self._after_cell = True, True, False
+        elif role > HIDDEN:
+            self._edge(role)
+        return role != HIDDEN
+
+    def leave(self, row: int) -> None:
+        role = self._roles[row]
+        if role == CELL:
+            if self.sources and self.sources[-1] >= row:
+                self._newlines = self._margin = 0
+            self._space = self._at_cell_edge = self._after_cell = True
+        elif role != INLINE and role != LINE_BREAK:
+            self._edge(role)
+
+    def text(self, row: int) -> None:
+        role = self._roles[row]
+        if role > KEPT_TEXT or not (raw := self._rows.text(row)):
+            return
+        if role == KEPT_TEXT:
+            self._write(row, raw)
+            return
+        if raw[0] in ASCII_SPACES:
+            self._space = True
+        if text := collapse(raw):
+            self._write(row, text)
+            self._space = raw[-1] in ASCII_SPACES
+
+    def _edge(self, role: int) -> None:
+        """The start or end of a box or a block."""
+        if role == BOX:
+            self._space = True
+            return
+        if role == CELLS and self._after_cell:
+            self._at_cell_edge = self._after_cell = False
+        if not self._at_cell_edge:
+            self._margin = 2 if role == PARAGRAPH else self._margin or 1
+
+    def _write(self, row: int, text: str) -> None:
+        if self._newlines or self._margin:
+            if self.pieces:
+                text = "\n" * (self._newlines + self._margin) + text
+            self._newlines = self._margin = 0
+        elif self._space and self._in_line:
+            text = " " + text
+        self.pieces.append(text)
+        self.sources.append(row)
+        self._in_line = not text.endswith("\n")
+        self._space = self._at_cell_edge = self._after_cell = False
