@@ -30,6 +30,10 @@ FROM_CONDA_FORGE = {
     "newest": ["python"],
     "free-threaded": ["python-freethreading"],
 }
+VARIABLES = {
+    # lxml would turn the GIL back on. mimalloc would reserve more than some tests allow.
+    "free-threaded": {"PYTHON_GIL": "0", "MIMALLOC_ARENA_RESERVE": "32MiB"},
+}
 VERSIONS = """
 import sys, lxml.etree as e
 print("Python", sys.version.partition("|")[0], "lxml", e.__version__, "libxml2", e.LIBXML_VERSION)
@@ -78,9 +82,9 @@ def main():
     for platform in options.platforms:
         python = set_up(platform, options.built)
         subprocess.run([python, "-c", VERSIONS], check=True)
-        if subprocess.run(
-            [python, "-m", "pytest", "-q", *sys.argv[cut + 1 :]], cwd=ROOT
-        ).returncode:
+        command = [python, "-m", "pytest", "-q", *sys.argv[cut + 1 :]]
+        variables = os.environ | VARIABLES.get(platform, {})
+        if subprocess.run(command, cwd=ROOT, env=variables).returncode:
             failed.append(platform)
     return f"Failed on: {', '.join(failed)}" if failed else 0
 
