@@ -3,6 +3,8 @@
 import codecs
 import random
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -137,6 +139,39 @@ def test_where_a_declaration_counts(markup, label):
     assert EncodingDetector.find_declared_encoding(markup.encode(), is_html=True) == label
 
 
+MISPLACED = [
+    '<meta httpequiv="ContentType" content="text/html; charset=iso-8859-16">',
+    "<meta name=content-type content='text/html; charset=ISO-8859-16'>",
+    "<meta http-equiv=Content-Type content=text/html; charset=iso-8859-16>",
+    '<meta http-equiv="Content-Type" content="text/html; charset: iso-8859-16">',
+    '<meta charset="iso-8859-16;">',
+    '<!-- from the cache -->\n<?xml version="1.0" encoding="iso-8859-16"?>',
+    'Notice: undefined index<br/>\n<?xml version="1.0" encoding="iso-8859-16"?>',
+]
+
+
+@pytest.mark.parametrize("start", MISPLACED)
+@pytest.mark.parametrize("codec", ["iso-8859-16", "utf-8"])
+def test_a_misplaced_declaration_beats_a_guess_but_not_utf8(builder, start, codec):
+    soup = BeautifulSoup(f"{start}<p>9 €</p>".encode(codec), builder)
+    assert (soup.p.string, soup.original_encoding) == ("9 €", codec)
+
+
+def test_a_declaration_in_a_comment_does_not_beat_a_guess():
+    text = "<!-- <meta charset=koi8-r> --><p>crème brûlée</p>"
+    assert UnicodeDammit(text.encode("cp1252"), is_html=True).unicode_markup == text
+
+
+@pytest.mark.parametrize("wrapper", ["<!-- {} -->", "<script>// {}</script>", "<STYLE>{}</STYLE>"])
+@pytest.mark.parametrize(("label", "other"), [("utf-8", "cp1251"), ("cp1251", "utf-8")])
+@pytest.mark.parametrize("is_first", [True, False])
+def test_pasted_code_does_not_overrule_a_true_label(html_builder, wrapper, label, other, is_first):
+    pasted = wrapper.format("не трогайте этот счётчик " * 20).encode(other)
+    parts = [pasted, "<p>Суп готов</p>".encode(label)][:: 1 if is_first else -1]
+    soup = BeautifulSoup(f"<meta charset={label}>".encode() + b"".join(parts), html_builder)
+    assert (soup.p.string, soup.original_encoding) == ("Суп готов", label)
+
+
 def test_a_late_declaration_counts_when_it_matters():
     text = f"<style>{'p {} ' * 9000}</style><meta charset=iso-8859-15><p>€</p>"
     assert UnicodeDammit(text.encode("iso8859-15"), is_html=True).unicode_markup == text
@@ -171,18 +206,15 @@ def test_other_kinds_of_bytes(kind):
     assert UnicodeDammit(kind(b"caf\xe9 noir")).unicode_markup == "café noir"
 
 
-def test_charset_normalizer_is_asked_once_and_only_at_need(monkeypatch):
-    import charset_normalizer
-
-    calls, ask = [], charset_normalizer.from_bytes
-    monkeypatch.setattr(
-        charset_normalizer, "from_bytes", lambda *a, **k: calls.append(a) or ask(*a, **k)
-    )
-    for data in ("é".encode(), b"<meta charset=latin1>\xe9 a", "é é é".encode() + b"\xff"):
-        UnicodeDammit(data, is_html=True)
-    assert not calls
-    UnicodeDammit(b"<meta charset=utf-8>" + b"caf\xe9 " * 100_000, is_html=True)
-    assert len(calls) == 1
+def test_charset_normalizer_is_loaded_only_at_need():
+    easy = [b"\xc3\xa9", b"<meta charset=latin1>\xe9 a", b"\xc3\xa9 \xc3\xa9\xff", b"it\x92s"]
+    code = f"""if True:
+        import sys, tureen
+        for data in {easy} + [b"caf\\xe9 noir"]:
+            tureen.UnicodeDammit(data, is_html=True)
+            print("charset_normalizer" in sys.modules)"""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert done.stdout.split() == ["False"] * len(easy) + ["True"]
 
 
 def test_any_bytes_become_text():

@@ -33,11 +33,23 @@ TEXTS = {
         "A gőzölgő gulyásleves gyönyörű színű, és egyszerű elkészíteni.",
         "Először a hagymát pirítjuk meg, később jön hozzá a hús.",
         "Hétfőn az egész család együtt ebédel a hűvös kertben."]),
+    "Slovene": (["cp1250", "iso8859-2"], [
+        "Ob nedeljah babica skuha govejo juho, ki jo vsi najraje pojemo še vročo.",
+        "Zvečer jo pogrejemo in dodamo rezance, korenček in peteršilj.",
+        "Kdor želi, dobi tudi košček črnega kruha."]),
+    "Lithuanian": (["cp1257"], [
+        "Šaltibarščiai su karštomis bulvėmis yra geriausias vasaros patiekalas.",
+        "Močiutė į juos visada įdeda daug šviežių krapų.",
+        "Po pietų visi ilsisi sode prie ežero."]),
+    "Icelandic": (["cp1252"], [
+        "Kjötsúpan hennar ömmu er það besta sem ég fæ á köldum vetrardegi.",
+        "Hún sýður hana lengi með nýjum rófum og kartöflum.",
+        "Síðan borðum við öll saman í eldhúsinu."]),
     "Turkish": (["cp1254"], [
         "Sıcak mercimek çorbası soğuk kış akşamlarında insanın içini ısıtır.",
         "Annem yoğurdu yavaşça ekleyip tencereyi sürekli karıştırıyor.",
         "İstanbul'daki küçük lokanta öğlen çok kalabalık oluyor."]),
-    "Russian": (["cp1251", "koi8-r", "cp866"], [
+    "Russian": (["cp1251", "koi8-r", "cp866", "iso8859-5", "mac-cyrillic", "cp855"], [
         "Горячий борщ со сметаной особенно хорош в холодный зимний вечер.",
         "Бабушка всегда варит его долго и на медленном огне.",
         "После обеда гости попросили ещё немного чёрного хлеба."]),
@@ -174,6 +186,28 @@ def test_every_builder_gets_the_text(language, codec, builder):
 )
 def test_western_scraps_stay_western(text):
     assert read(text.encode("cp1252")) == (text, False)
+
+
+@pytest.mark.parametrize(
+    ("codec", "text"),
+    [
+        ("cp1254", "Yarın sabah pazardan taze balık alıp akşam yemeğine yetiştirmek istiyorum."),
+        ("cp1250", "Juha je bila odlična, zato smo naslednji večer spet prišli v isto gostilno."),
+        ("cp1250", "Dziękuję bardzo"),
+        ("iso8859-2", "Dobrý večer, přátelé"),
+        ("cp1250", "Előétel és főétel"),
+        ("cp949", "오늘 국 진짜 맛있다 ㅋㅋㅋ 또 먹고 싶어 ㅠㅠ"),
+        ("johab", TEXTS["Korean"][1][0]),
+        ("iso2022_kr", TEXTS["Korean"][1][0]),
+        ("cp932", "ラーメン"),
+        ("cp1251", "Приятного аппетита"),
+        ("mac-roman", " ".join(TEXTS["French"][1])),
+        ("cp850", TEXTS["German"][1][0]),
+        ("cp852", TEXTS["Polish"][1][0]),
+    ],
+)
+def test_phrases_and_rarer_encodings(codec, text):
+    assert read(f"<p>{text}</p>".encode(codec)) == (f"<p>{text}</p>", False)
 
 
 def test_a_foreign_name_does_not_change_the_encoding():

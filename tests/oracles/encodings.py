@@ -1,10 +1,13 @@
 """Check encoding detection and XML repair against other projects' data.
 
-Usage: python tests/oracles/encodings.py FOLDER
+Usage: python tests/oracles/encodings.py FOLDER [CHARDET_TESTS]
 
-FOLDER holds `feeds/` (feedparser's tests), `html5lib-tests/` and `pages/` (gzipped UTF-8 pages).
+FOLDER holds `feeds/` (feedparser's tests), `html5lib-tests/`, `encoding-indexes/` (the Encoding
+standard's, gzipped) and `pages/` (gzipped UTF-8 pages). CHARDET_TESTS is `tests/` from the source
+distribution of chardet 5.2.0, which has real files in a folder for each encoding.
 """
 
+import codecs
 import gzip
 import re
 import sys
@@ -15,12 +18,15 @@ from pathlib import Path
 import webencodings
 from lxml import etree
 
-from tureen import BeautifulSoup, UnicodeDammit
+from tureen import BeautifulSoup, UnicodeDammit, iterparse
 from tureen.exceptions import ParserRejectedMarkup
 
 #: A case's name, and whether it passed.
 Results = Iterator[tuple[str, bool]]
 MOST_MS_PER_MB = 150
+LEAST_SHARE_GUESSED = 0.97
+#: Hong Kong characters that none of Python's codecs has at their place in Big5.
+MOST_MISSING_FROM_BIG5 = 158
 
 
 def decode_as(data: bytes, label: str) -> str:
@@ -83,10 +89,68 @@ def check_pages(folder: Path) -> Results:
         yield "detection time", cost <= MOST_MS_PER_MB
 
 
-def main(folder: Path) -> int:
+def spell(label: str, index: str, pointer: int) -> bytes | None:
+    """The bytes for a pointer, as the standard's encoders work them out."""
+    if label == "big5":
+        lead, trail = divmod(pointer, 157)
+        return bytes([lead + 0x81, trail + (0x40 if trail < 0x3F else 0x62)])
+    if label == "euc-kr":
+        return bytes([pointer // 190 + 0x81, pointer % 190 + 0x41])
+    if label == "shift_jis":
+        lead, trail = divmod(pointer, 188)
+        lead, trail = lead + (0x81 if lead < 0x1F else 0xC1), trail + (0x40 if trail < 63 else 0x41)
+        return bytes([lead, trail])
+    row, cell = divmod(pointer, 94)
+    if row >= 94:
+        return None
+    if label == "euc-jp":
+        return b"\x8f" * (index == "jis0212") + bytes([row + 0xA1, cell + 0xA1])
+    return b"\x1b$B%c%c\x1b(B" % (row + 0x21, cell + 0x21)
+
+
+def check_indexes(folder: Path) -> Results:
+    for label, index in [
+        ("euc-jp", "jis0208"), ("euc-jp", "jis0212"), ("iso-2022-jp", "jis0208"),
+        ("shift_jis", "jis0208"), ("euc-kr", "euc-kr"), ("big5", "big5"),
+    ]:  # fmt: skip
+        source = gzip.decompress((folder / f"encoding-indexes/{index}.txt.gz").read_bytes())
+        entries = re.findall(r"(?m)^ *(\d+)\s+(\w+)", source.decode())
+        spelt = {spell(label, index, int(at)): chr(int(code, 16)) for at, code in entries}
+        spelt.pop(None, None)
+        data = b'<?xml version="1.0" encoding="%b"?><r><a>%b</a></r>'
+        data %= label.encode(), b"".join(spelt)
+        chunks = (data[at : at + 1001] for at in range(0, len(data), 1001))
+        for way, tag in (
+            ("whole", BeautifulSoup(data, "xml").a),
+            ("streamed", *iterparse(chunks, "a")),
+        ):
+            pairs = zip(tag.string, spelt.values(), strict=True)
+            wrong = [found for found, expected in pairs if found != expected]
+            most = MOST_MISSING_FROM_BIG5 if label == "big5" else 0
+            is_right = len(wrong) <= most and set(wrong) <= {"\ufffd"}
+            yield f"{label}, {index}, {way}: {len(wrong)} wrong", is_right
+
+
+def check_guesses(folder: Path) -> Results:
+    right = []
+    for path in sorted(folder.glob("*/*")):
+        label = re.sub(r"(?<=\d)-[a-z]{4,}$", "", path.parent.name).replace("Mac", "mac-")
+        if label.lower().startswith(("utf", "ascii", "euc-tw", "__")):
+            continue
+        data = re.sub(rb"(?i)charset|encoding(?=\s*=)", b"x", path.read_bytes())
+        expected = UnicodeDammit(data, [codecs.lookup(label).name]).unicode_markup
+        right.append(UnicodeDammit(data, is_html=True).unicode_markup == expected)
+    print(f"legacy files with no label: {sum(right)} of {len(right)}")
+    yield "too few", sum(right) >= LEAST_SHARE_GUESSED * len(right) > 0
+
+
+def main(folder: Path, chardet_tests: Path | None = None) -> int:
     failures = 0
-    for check in (check_html5lib, check_feeds, check_pages):
-        results = list(check(folder))
+    checks = dict.fromkeys((check_html5lib, check_feeds, check_indexes, check_pages), folder)
+    if chardet_tests:
+        checks[check_guesses] = chardet_tests
+    for check, source in checks.items():
+        results = list(check(source))
         failed = [name for name, passed in results if not passed]
         print(
             f"{check.__name__}: {len(results) - len(failed)} of {len(results)}", *failed, sep="\n  "
@@ -96,6 +160,6 @@ def main(folder: Path) -> int:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
+    if len(sys.argv) not in (2, 3):
         sys.exit(__doc__)
-    sys.exit(main(Path(sys.argv[1])))
+    sys.exit(main(*map(Path, sys.argv[1:])))

@@ -7,14 +7,9 @@ from typing import TypeVar
 
 from tureen._support import lazy, warn_renamed
 from tureen.dammit import _labels
-from tureen.dammit._codecs import (
-    count_high_bytes,
-    find_codec,
-    is_wide,
-    reads_ascii,
-    utf8_contradicts,
-)
-from tureen.dammit._guess import guess_encodings
+from tureen.dammit._codecs import find_codec, is_wide, reads_ascii
+from tureen.dammit._fit import utf8_contradicts
+from tureen.dammit._sample import ASCII_BYTES, count_high_bytes
 
 Markup = TypeVar("Markup", str, bytes)
 
@@ -23,9 +18,10 @@ _BLOCK_SIZE = 8192
 #: Bytes beyond one for each character.
 _PLAINLY_UTF8 = 24
 _MOST_STRAY_BYTES = 8
-_ISO_2022_JP_SHIFTS = (b"\x1b$B", b"\x1b$@")
+_SHIFTS = {b"\x1b$B": "iso-2022-jp", b"\x1b$@": "iso-2022-jp", b"\x1b$)C": "iso-2022-kr"}
 # A letter such as "é" at the very end could be the start of a UTF-8 character, but rarely is.
 _WESTERN_ENDING = rb"[a-zA-Z][\xdf-\xe1\xe4-\xf4]"
+_ASCII_AND_PUNCTUATION = ASCII_BYTES + "\xa0‘’“”–—…•™€".encode("cp1252")
 
 DECLARED = "the document declares it"
 VALID_UTF8 = "the bytes are UTF-8"
@@ -40,25 +36,25 @@ def plain_utf8_label(data: bytes, is_html: bool) -> str | None:
     """
     if 0 in data[:256] or 0x1B in data or data.startswith(codecs.BOM_UTF8):
         return None
-    declared = _labels.find_declaration(data[: _head_size(len(data), is_html)], is_html)
+    if len(data) > _XML_HEAD_SIZE:
+        data = data[: _head_size(len(data), is_html)]
+    declared = _labels.find_declaration(data, is_html)
     return declared or "" if declared in (None, "utf-8") else None
 
 
 def check_plain_utf8(data: bytes, is_html: bool) -> str | None:
     """`plain_utf8_label` for a parser that reads UTF-8 itself. None also if it is not valid."""
-    characters = _count_utf8_characters(data)
-    if characters is None:
-        return None
-    # Any label would give way to this much UTF-8, so the standard's prescan is far enough to look.
-    is_plain = len(data) - characters >= _PLAINLY_UTF8
-    return plain_utf8_label(data[: _labels.PRESCAN_SIZE] if is_plain else data, is_html)
+    if not data.isascii():
+        characters = count_utf8_characters(data)
+        if characters is None:
+            return None
+        # Any label would give way to this much UTF-8, so the prescan is far enough to look.
+        if len(data) - characters >= _PLAINLY_UTF8:
+            data = data[: _labels.PRESCAN_SIZE]
+    return plain_utf8_label(data, is_html)
 
 
-def is_utf8(data: bytes) -> bool:
-    return _count_utf8_characters(data) is not None
-
-
-def _count_utf8_characters(data: bytes) -> int | None:
+def count_utf8_characters(data: bytes) -> int | None:
     """Decoding block by block takes half the time, as most blocks are ASCII and none is kept."""
     view, done, count = memoryview(data), 0, 0
     try:
@@ -135,13 +131,15 @@ class EncodingDetector:
             text = data.decode("utf-8")
         except UnicodeDecodeError:
             return None
-        return None if text.isascii() and self._shifts_to_japanese() else text
+        return None if text.isascii() and self._shifted else text
 
-    def _shifts_to_japanese(self) -> bool:
+    @lazy
+    def _shifted(self) -> str | None:
+        """The 7-bit encoding whose escape sequences the bytes hold, if any."""
         data = self.markup
-        if b"\x1b" not in data or not any(map(data.__contains__, _ISO_2022_JP_SHIFTS)):
-            return False
-        return count_high_bytes(data) <= _MOST_STRAY_BYTES
+        if isinstance(data, str) or 0x1B not in data or count_high_bytes(data) > _MOST_STRAY_BYTES:
+            return None
+        return next((label for shift, label in _SHIFTS.items() if shift in data), None)
 
     def _candidates(self) -> Iterator[tuple[str, str]]:
         """Yield each label once, with the reason for trying it."""
@@ -161,19 +159,24 @@ class EncodingDetector:
             if self._is_credible(label):
                 yield label, SENT_WITH
         yield self._spelling, "the first characters are spelt that way"
-        declared = self.declared_encoding
+        declared, reason = self.declared_encoding, DECLARED
+        if self._utf8_text is None and not (declared and find_codec(declared)):
+            declared = _labels.find_misplaced_declaration(self.markup) or declared
+            reason = "the document declares it, though not as it should"
         # Read as ASCII, a document that claims UTF-16 cannot be (HTML, 13.2.3.2).
         if (
             declared
             and reads_ascii(find_codec(declared) or "utf-8")
             and self._is_credible(declared)
         ):
-            yield declared, DECLARED
-        if self._utf8_text is None and self._shifts_to_japanese():
-            yield "iso-2022-jp", "the bytes hold its escape sequences"
+            yield declared, reason
+        if self._utf8_text is None:
+            yield self._shifted, "the bytes hold its escape sequences"
         if not self._is_western_at_the_end():
             yield "utf-8", VALID_UTF8
-        if self._utf8_text is None:
+        if self._utf8_text is None and self.markup.translate(None, _ASCII_AND_PUNCTUATION):
+            from tureen.dammit._guess import guess_encodings
+
             for label in guess_encodings(self.markup, self._is_allowed):
                 yield label, "charset-normalizer found it the best fit"
         yield "windows-1252", "nothing else fits"
@@ -214,7 +217,7 @@ class EncodingDetector:
         if codec is None or isinstance(self.markup, str):
             return True
         if codec == "utf-8":
-            return not (self.markup.isascii() and self._shifts_to_japanese())
+            return not (self.markup.isascii() and self._shifted)
         return not utf8_contradicts(self.markup, codec)
 
     def _is_allowed(self, label: str) -> bool:

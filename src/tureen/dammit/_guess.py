@@ -1,117 +1,152 @@
-"""Ask charset-normalizer about a document that gives no other evidence."""
+"""Guess the encoding of a document that gives no other evidence.
 
-from __future__ import annotations
+charset-normalizer ranks well only on more text than many pages have. So its letter frequencies
+first pick the likeliest readings of a sample, and it then judges those.
+"""
 
+import functools
+import math
+import operator
 import re
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterator
 
-from tureen.dammit._codecs import find_codec
-from tureen.dammit._sample import can_read, has_non_ascii_run, telling_words, without_slight_damage
+from charset_normalizer import from_bytes
+from charset_normalizer.constant import FREQUENCIES
 
-if TYPE_CHECKING:
-    from charset_normalizer import CharsetMatch
+from tureen.dammit._codecs import find_codec, is_multibyte
+from tureen.dammit._languages import TIERS
+from tureen.dammit._sample import ASCII_BYTES, count_high_bytes, telling_words
 
-# What the web really uses, commonest first. Rarer encodings only add wrong answers.
-_CANDIDATES = (
-    "windows-1252", "windows-1251", "shift_jis", "gb18030", "euc-kr", "euc-jp", "big5",
-    "windows-1250", "iso-8859-2", "windows-1254", "windows-1256", "windows-874", "windows-1255",
-    "windows-1253", "iso-8859-7", "windows-1257", "koi8-r", "koi8-u", "ibm866", "iso-8859-5",
-    "iso-8859-6",
-)  # fmt: skip
+# A reading's merit is a sum of these, which are roughly log odds. They were fitted to chardet's
+# test files and to programs' translations. tests/oracles/encodings.py measures the result.
+_TIER = (0, -2.5, -5, -8.5)
+_COMMON, _OWN, _FOREIGN, _BAD = 1.2, 0.2, -3.2, -7
+_COMMON_WIDE, _OWN_WIDE, _OTHER_WIDE = 5, 2, 0.5
+_CAPITAL, _ASCII, _ODD = -0.2, 15, -5
+_COHERENCE, _CHAOS = 1.4, -1
 
-# The Latin encodings mostly swap one accented letter for another, which charset-normalizer finds
-# equally clean. So here are the languages that each was made for, and the letters of those.
-_CENTRAL = {
-    "Polish": "ąćęłńóśźż", "Czech": "áčďéěíňóřšťúůýž", "Hungarian": "áéíóöőúüű",
-    "Slovak": "áäčďéíĺľňóôŕšťúýž", "Croatian": "čćđšž", "Slovene": "čšž", "Romanian": "ăâîşţ",
-}  # fmt: skip
-_ALPHABETS = {
-    "windows-1252": {
-        "English": "", "French": "àâæçéèêëîïôœùûü", "German": "äöüßé", "Spanish": "áéíñóúü",
-        "Portuguese": "àáâãçéêíóôúü", "Italian": "àèéìíòóùú", "Catalan": "àçèéíïòóúü",
-        "Dutch": "áéèëíïóöúü", "Swedish": "åäöé", "Finnish": "åäöšž", "Danish": "åæøé",
-        "Norwegian": "åæøéèêóòô", "Icelandic": "áæðéíóöúýþ", "Estonian": "äõöüšž",
-    },
-    "windows-1250": _CENTRAL,
-    "iso-8859-2": _CENTRAL,
-    "windows-1254": {"Turkish": "âçğıîöşûü"},
-    "windows-1257": {"Lithuanian": "ąčęėįšųūž", "Latvian": "āčēģīķļņšūž"},
-}  # fmt: skip
-_SYMBOL_IN_WORD = (
-    r"(?<=[^\W\d])[\x80-\x9f¡-ª¬®-³µ¶¸-º¼-¿×÷ˇ˘˛˝](?=[^\W\d])"
-    r"|[¦¬¯³¶](?=[a-z]{2})|(?<=[a-z]{2})[±¿]"
-)
-# The two Greek encodings differ in one letter, "Ά", which each reads as a sign.
-_MISREAD_ALPHA = r"(?<!\w)[¶’][α-ω]"
-
+_FINALISTS, _CLEAR_LEAD = 6, 12
 # charset-normalizer names no language for a few words, so a shorter sample is repeated.
 _SHORTEST_SAMPLE = 200
 
-# What moves a reading up or down, on the scale of charset-normalizer's coherence, 0 to 1.
-_WESTERN = 0.2
-_OWN_LANGUAGE = 0.1
-_MISSPELT = 0.7
-_DAMAGED = 0.2
-_KANA = 0.3
-_MULTI_BYTE = 0.5
-_RARER = 0.001
-# Mess tells most between alphabets. In Latin and CJK text it is largely the text's own.
-_MESS, _LATIN_MESS, _MULTI_BYTE_MESS = 4, 0.25, 1
+_JOINERS, _OPENERS, _SIGNS = "\xa0\u200c’´–—…·", "‘“”„«»•¿¡،؟", "©®™€£¥¢°§×±¼½²ºª№"
+# In the letters of `_shape`: mixed scripts, a late capital, or a symbol where a letter belongs.
+_ODD_SHAPE = r'[aA](?=[xXw])|[xXw](?=[aA])|[aex](?=[EX])|[ex](?=A)|\w["$]++(?=\w)|\$[ae]'
 
 
 def guess_encodings(data: bytes, is_allowed: Callable[[str], bool]) -> list[str]:
     """Return the plausible labels, best first."""
-    from charset_normalizer import from_bytes
+    sample = telling_words(data)
+    readings = sorted(_weigh_letters(sample, is_allowed), key=lambda reading: -reading[0])
+    merits: dict[str, float] = {}
+    for merit, label in readings:
+        if not merits or merit > max(merits.values()) - _CLEAR_LEAD:
+            merits[label] = merit + _ODD * _count_oddities(sample.decode(_codec(label), "replace"))
+    ranked = sorted(merits, key=merits.__getitem__, reverse=True)[:_FINALISTS]
+    finalists = [label for label in ranked if merits[label] > merits[ranked[0]] - _CLEAR_LEAD]
+    if len(finalists) > 1:
+        finalists.sort(key=lambda label: -merits[label] - _verdict(sample, _codec(label)))
+    return finalists + [label for label in ranked if label not in finalists]
 
-    words = telling_words(data)
-    possible = filter(is_allowed, _CANDIDATES if has_non_ascii_run(words) else _ALPHABETS)
-    labels = {find_codec(label) or label: label for label in possible}
-    if not (labels and words):
-        return []
-    sample = b" ".join([*without_slight_damage(words, labels), b""])
+
+def _codec(label: str) -> str:
+    return find_codec(label) or label
+
+
+def _weigh_letters(sample: bytes, is_allowed: Callable[[str], bool]) -> Iterator[tuple[float, str]]:
+    """Yield each label after its reading's merit, in the language that suits it best."""
+    high = sample.translate(None, ASCII_BYTES)
+    letters = Counter("".join(re.findall("[a-z]+", sample.lower().decode("ascii", "ignore"))))
+    spelling = functools.cache(functools.partial(_weigh_ascii, letters))
+    seen = set()
+    for rarity, tier in zip(_TIER, TIERS, strict=True):
+        for label in filter(is_allowed, tier):
+            codec = _codec(label)
+            text = (sample if is_multibyte(codec) else high).decode(codec, "replace")
+            if text in seen or text.count("\ufffd") > 2 + len(high) // 10:
+                continue
+            seen.add(text)
+            counts = Counter(text)
+            merits = (
+                sum(map(operator.mul, counts.values(), map(language.merit, counts)))
+                + spelling(language)
+                for language in map(_language, tier[label].items())
+            )
+            yield rarity + max(merits), label
+
+
+def _verdict(sample: bytes, codec: str) -> float:
+    """What charset-normalizer makes of a reading. It would refuse one for a single bad byte."""
+    weight = math.sqrt(count_high_bytes(sample))
+    sample = sample.decode(codec, "ignore").encode(codec, "ignore") + b" "
     sample *= 1 + _SHORTEST_SAMPLE // len(sample)
-    matches = from_bytes(
-        sample,
-        steps=1,
-        chunk_size=len(sample),
-        threshold=1.5,  # Judging a reading too messy would skip the encodings that resemble it.
-        cp_isolation=list(labels),
-        preemptive_behaviour=False,
-        enable_fallback=False,
-    )
-    merits = {
-        labels[codec]: _merit(labels[codec], reading, can_read(words, codec))
-        for match in matches
-        for reading in (match, *match.submatch)
-        if (codec := find_codec(reading.encoding)) in labels
-    }
-    return sorted(merits, key=merits.__getitem__, reverse=True)
+    match = from_bytes(sample, 1, len(sample), threshold=1, cp_isolation=[codec]).best()
+    return weight * (_COHERENCE * match.coherence + _CHAOS * match.chaos if match else _CHAOS)
 
 
-def _merit(label: str, reading: CharsetMatch, is_whole: bool) -> float:
-    merit = reading.coherence - _RARER * _CANDIDATES.index(label)
-    if alphabets := _ALPHABETS.get(label):
-        merit += _WESTERN * (label == "windows-1252")
-        merit += _OWN_LANGUAGE * (reading.language in alphabets)
-        return merit - _LATIN_MESS * reading.chaos - _spelling_penalty(str(reading), alphabets)
-    merit -= _DAMAGED * (not is_whole)
-    if not reading.multi_byte_usage:
-        is_misspelt = re.search(_MISREAD_ALPHA, str(reading)) is not None
-        return merit - _MESS * reading.chaos - _OWN_LANGUAGE * is_misspelt
-    # Japanese reads cleanly in the Chinese encodings too, but Chinese never has kana.
-    if label in ("shift_jis", "euc-jp") and re.search("[ぁ-ヶ]{2}", str(reading)):
-        merit += _KANA
-    return merit + _MULTI_BYTE * reading.multi_byte_usage - _MULTI_BYTE_MESS * reading.chaos
+class _Language:
+    def __init__(self, entry: tuple[str, str]) -> None:
+        name, letters = entry
+        lists = [common for key, common in FREQUENCIES.items() if key.rstrip("—") == name]
+        #: The commonest letters, from 0 for the first to nearly 1 for the last.
+        self.ranks = {
+            letter: at / len(common)
+            for common in lists or [list(letters)]
+            for at, letter in enumerate(common)
+        }
+        self._own = re.compile(f"[{letters}{_JOINERS}{_OPENERS}{_SIGNS}]")
+        self.merit = functools.lru_cache(maxsize=4096)(self._merit)
+
+    def _merit(self, character: str) -> float:
+        if character.isascii():
+            return 0
+        category = unicodedata.category(character)
+        if character == "\ufffd" or category in ("Cc", "Co"):
+            return _BAD
+        letter = character.replace("İ", "ı").lower()
+        rank, is_own = self.ranks.get(letter), self._own.match(letter)
+        if _is_wide(character):
+            if rank is not None:
+                return _COMMON_WIDE - rank
+            return _OWN_WIDE if is_own or category[0] in "PZ" else _OTHER_WIDE
+        capital = _CAPITAL * character.isupper()
+        return capital + (_COMMON - rank if rank is not None else _OWN if is_own else _FOREIGN)
 
 
-def _spelling_penalty(text: str, alphabets: dict[str, str]) -> float:
-    """Nothing if one language has all of these letters, and half if one has nearly all."""
-    # Portuguese has "õ" only before "e". "ÿ" is more often a stray byte than a letter.
-    text = text.replace("İ", "ı").lower().replace("õe", "oe").replace("ÿ", "y")
-    letters = {letter for letter in set(text) if letter > "¿" and letter.isalpha()}
-    letters.update(re.findall(_SYMBOL_IN_WORD, text))
-    foreign = min(len(letters.difference(alphabet)) for alphabet in alphabets.values())
-    if not foreign:
+_language = functools.cache(_Language)
+
+
+def _weigh_ascii(letters: Counter[str], language: _Language) -> float:
+    """How much better than English a language in the Latin script explains the ASCII letters."""
+    ranks, english = language.ranks, _language(("English", "")).ranks
+    if "t" not in ranks:
         return 0
-    return _MISSPELT / 2 if foreign * 4 < len(letters) - 2 else _MISSPELT
+    gain = sum(count * (english[each] - ranks.get(each, 1.15)) for each, count in letters.items())
+    # Damped, as a long text quotes other languages.
+    return _ASCII * gain / math.sqrt(letters.total() + 30)
+
+
+def _is_wide(character: str) -> bool:
+    return unicodedata.east_asian_width(character) in "WF"
+
+
+def _count_oddities(text: str) -> int:
+    shape = "".join(map(_shape, text))
+    # Other scripts than the Latin are not written in lone letters.
+    is_scattered = re.search("[xXw]", shape) and not re.search("[xXw]{2}", shape)
+    return len(re.findall(_ODD_SHAPE, shape)) + bool(is_scattered)
+
+
+@functools.lru_cache(maxsize=4096)
+def _shape(character: str) -> str:
+    """A letter is "a" if ASCII, "e" if other Latin, "w" if wide, or else "x", in its own case."""
+    if character in _SIGNS or unicodedata.category(character)[0] not in "LM":
+        if character.isascii() or character in _JOINERS or _is_wide(character):
+            return " "
+        return '"' if character in _OPENERS else "$"
+    if _is_wide(character):
+        return "w"
+    shape = "a" if character.isascii() else "e" if character < "\u0370" else "x"
+    return shape.upper() if character.isupper() else shape

@@ -4,6 +4,7 @@ import codecs
 import re
 
 from tureen.dammit._codecs import find_codec
+from tureen.dammit._sample import without_code
 
 # UTF-32LE's mark begins with UTF-16LE's, so it comes first.
 _BYTE_ORDER_MARKS = (
@@ -18,7 +19,7 @@ _WIDE_START = r"[\t\n\r -~]{4}|[\t\n\r ]*<(?:[!-~]|\w[^\0>]*>)"
 _EBCDIC_DECLARATION = b"\x4c\x6f\xa7\x94"  # "<?xm"
 _MOST_UNKNOWN_LABELS = 16
 
-_XML_DECLARATION = rb"""\s*<\?xml[^>]*?\sencoding\s*=\s*["']\s*([^"'>\s]+)\s*["']"""
+_XML_DECLARATION = re.compile(rb"""(?i)\s*<\?xml[^>]*?\sencoding\s*=\s*["']\s*([^"'>\s]+)\s*["']""")
 _INSIDE_TAG = rb"""(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+'|(?!["'])))*+"""
 # The parser would see no <meta> in these.
 _TEXT_ONLY = b"|".join(
@@ -34,6 +35,10 @@ _NEXT_META, _NEXT_IN_PRESCAN = (
 PRESCAN_SIZE = 1024
 _ATTRIBUTE = rb"""([^\s/>][^\s/>=]*)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*)))?"""
 _CHARSET_IN_CONTENT = rb"""charset\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s;"'][^\s;]*))"""
+_MISPLACED = (
+    rb"""(?i)<\s*(?:meta|\?\s*xml)[^<>]{0,256}?(?:charset|encoding)\s*[=:][\s"'\\]*([\w.:-]+)"""
+)
+_MISPLACED_HEAD_SIZE = 16 * 1024
 
 
 def strip_byte_order_mark(data: bytes) -> tuple[bytes, str | None]:
@@ -70,15 +75,20 @@ def sniff_ebcdic(data: bytes) -> str | None:
 
 def find_declaration(data: bytes, is_html: bool) -> str | None:
     """Return the declared label in lower case. In HTML a <meta> outranks an XML declaration."""
-    if is_html and (b"charset" in data or b"charset" in data.lower()):
+    # `find` takes half the time of `in`, which first tries its operand as a number.
+    if is_html and (data.find(b"charset") >= 0 or data.lower().find(b"charset") >= 0):
         # A browser first looks at the top, even in scripts, but a true <meta> changes its mind.
         label = _find_meta_charset(data, _NEXT_META)
         if label := label or _find_meta_charset(data[:PRESCAN_SIZE], _NEXT_IN_PRESCAN):
             return label
-    if not data.lstrip().startswith(b"<?"):
-        return None
-    declared = re.match(_XML_DECLARATION, data, re.IGNORECASE)
+    declared = _XML_DECLARATION.match(data)
     return _as_label(declared[1]) if declared else None
+
+
+def find_misplaced_declaration(data: bytes) -> str | None:
+    """Return the label in a misspelt <meta> or a late XML declaration. A browser ignores both."""
+    found = re.search(_MISPLACED, without_code(data[:_MISPLACED_HEAD_SIZE]))
+    return _as_label(found[1]) if found else None
 
 
 def _find_meta_charset(data: bytes, pattern: bytes) -> str | None:
@@ -111,4 +121,4 @@ def _label_in_meta(source: bytes) -> str | None:
 
 
 def _as_label(raw: bytes) -> str:
-    return raw.decode("ascii", "replace").strip().rstrip("/").lower()
+    return raw.decode("ascii", "replace").strip().rstrip("/;").lower()

@@ -8,17 +8,12 @@ import codecs
 import re
 from collections.abc import Callable, Iterable
 
-from tureen.dammit._codecs import (
-    count_high_bytes,
-    decode,
-    decode_lossily,
-    lossy_errors,
-    reads_ascii,
-    utf8_contradicts,
-)
-from tureen.dammit._detector import EncodingDetector, is_utf8
+from tureen.dammit._codecs import correct, decode, reads_ascii
+from tureen.dammit._detector import EncodingDetector, count_utf8_characters
 from tureen.dammit._faults import find_xml_fault
+from tureen.dammit._fit import decode_if_fitting, utf8_contradicts
 from tureen.dammit._labels import sniff_ebcdic
+from tureen.dammit._sample import count_high_bytes, without_code
 from tureen.dammit._unicode import UnicodeDammit
 from tureen.exceptions import ParserRejectedMarkup
 
@@ -73,7 +68,8 @@ class StreamDecoder:
                 break
             self._line, self._column = _advance(self._line, self._column, pieces[-1])
         if self._decoder is not None:
-            pieces.append(self._decode_on(self._decoder, self._take(len(buffer)), is_last))
+            text = self._decode_on(self._decoder, self._take(len(buffer)), is_last)
+            pieces.append(correct(text, self._codec or ""))
         if is_last and self._codec is None:
             self._accept(self._judge(b""))
         return "".join(pieces)
@@ -85,7 +81,7 @@ class StreamDecoder:
             text = decoder.decode(data, is_last)
         except UnicodeDecodeError as bad:
             decoder.setstate(state)
-            decoder.errors = lossy_errors(self._codec or "")
+            decoder.errors = "tureen.replace"
             self.contains_replacement_characters = True
             good_size = max(len(data) - len(bad.object) + bad.start, 0)
             text = decoder.decode(data[:good_size])
@@ -124,7 +120,7 @@ class StreamDecoder:
         """A few bytes that are not UTF-8 may be damage or another encoding. What follows tells."""
         if self._is_sure or b"\0" in window or count_high_bytes(window) > _ENOUGH_HIGH_BYTES:
             return False
-        return not is_utf8(window)
+        return count_utf8_characters(window) is None
 
     def _read_window(self, size: int) -> str:
         was_at_start, window = self._is_at_start, self._take(size)
@@ -134,7 +130,7 @@ class StreamDecoder:
         if self._is_sure and self._codec:
             if utf8_contradicts(window, self._codec):
                 self._evidence, self._is_sure = b"", False
-            elif b"\x1b" not in window and (decoded := decode(window, self._codec)):
+            elif b"\x1b" not in window and (decoded := decode_if_fitting(window, self._codec)):
                 if not decoded[1]:
                     return decoded[0]
         dammit = self._judge(window)
@@ -149,7 +145,7 @@ class StreamDecoder:
             return ""
         self._accept(dammit)
         self._remember(window, dammit, was_at_start)
-        return decode_lossily(window, codec)
+        return decode(window, codec, "tureen.replace")
 
     def _judge(self, window: bytes) -> UnicodeDammit:
         dammit = UnicodeDammit(
@@ -184,7 +180,7 @@ class StreamDecoder:
         elif was_at_start:
             self._head += re.split(rb"[\x80-\xff]", window[:_WINDOW], maxsplit=1)[0]
         if not self._is_sure:
-            passages = window.replace(b">", b"<").split(b"<")
+            passages = without_code(window).replace(b">", b"<").split(b"<")
             self._evidence += b"".join(b"<p>%b " % p for p in passages if not p.isascii())
             self._is_sure = (
                 len(self._evidence) > _WINDOW

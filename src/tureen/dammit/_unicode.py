@@ -7,10 +7,11 @@ from html.entities import codepoint2name
 from typing import Any, Literal
 
 from tureen._support import lazy
-from tureen.dammit._codecs import decode, find_codec
+from tureen.dammit._codecs import find_codec
 from tureen.dammit._detector import DECLARED, VALID_UTF8, EncodingDetector, plain_utf8_label
 from tureen.dammit._entities import character_for_number
 from tureen.dammit._faults import Misencoded, find_xml_fault
+from tureen.dammit._fit import decode_if_fitting
 
 # What windows-1252 keeps in 0x80 to 0x9F, and the nearest ASCII for each.
 _SMART_CHARACTERS = {
@@ -124,7 +125,7 @@ class UnicodeDammit:
                 continue
             self.tried_encodings.append((codec, "strict"))
             valid = self.detector._utf8_text if codec == "utf-8" else None
-            decoded = decode(self.markup, codec) if valid is None else (valid, False)
+            decoded = decode_if_fitting(self.markup, codec) if valid is None else (valid, False)
             if decoded is None:
                 continue
             text, self.contains_replacement_characters = decoded
