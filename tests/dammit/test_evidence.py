@@ -163,7 +163,9 @@ def test_a_declaration_in_a_comment_does_not_beat_a_guess():
 
 
 @pytest.mark.parametrize("wrapper", ["<!-- {} -->", "<script>// {}</script>", "<STYLE>{}</STYLE>"])
-@pytest.mark.parametrize(("label", "other"), [("utf-8", "cp1251"), ("cp1251", "utf-8")])
+@pytest.mark.parametrize(
+    ("label", "other"), [("utf-8", "cp1251"), ("cp1251", "utf-8"), ("euc-jp", "cp866")]
+)
 @pytest.mark.parametrize("is_first", [True, False])
 def test_pasted_code_does_not_overrule_a_true_label(html_builder, wrapper, label, other, is_first):
     pasted = wrapper.format("не трогайте этот счётчик " * 20).encode(other)

@@ -194,6 +194,8 @@ def test_western_scraps_stay_western(text):
         ("cp1254", "Yarın sabah pazardan taze balık alıp akşam yemeğine yetiştirmek istiyorum."),
         ("cp1250", "Juha je bila odlična, zato smo naslednji večer spet prišli v isto gostilno."),
         ("cp1250", "Dziękuję bardzo"),
+        ("cp1250", "»Török kávé és sütemény« – kínálja a büfé. Már öt órától várják a vendégeket."),
+        ("cp1250", "Juha je vruća"),
         ("iso8859-2", "Dobrý večer, přátelé"),
         ("cp1250", "Előétel és főétel"),
         ("cp949", "오늘 국 진짜 맛있다 ㅋㅋㅋ 또 먹고 싶어 ㅠㅠ"),
@@ -208,6 +210,12 @@ def test_western_scraps_stay_western(text):
 )
 def test_phrases_and_rarer_encodings(codec, text):
     assert read(f"<p>{text}</p>".encode(codec)) == (f"<p>{text}</p>", False)
+
+
+@each_encoding
+def test_a_guess_is_a_name_that_python_knows(language, codec):
+    data = page(language).encode(codec)
+    assert data.decode(UnicodeDammit(data).original_encoding) == page(language)
 
 
 def test_a_foreign_name_does_not_change_the_encoding():

@@ -9,7 +9,7 @@ from tureen.dammit._sample import count_high_bytes, without_code
 # Bytes that are no letters in Latin text, so that they are damage and not another encoding.
 _NEVER_LETTERS = frozenset(b"\x81\x90\xff")
 _LIKELY_IN_UTF8 = r"(?<![^\0-\x7f])[\xa0-\u017f\u2010-\u2122]++(?![^\0-\x7f])"
-_FEW = 8
+_FEW, _MOST_GAPS = 8, 4096
 _ENOUGH_TO_JUDGE = 16 * 1024
 
 
@@ -18,15 +18,20 @@ def decode_if_fitting(data: bytes, codec: str) -> tuple[str, bool] | None:
     try:
         text = decode(data, codec)
     except UnicodeError:
-        is_slight = _is_damaged_utf8(data) if codec == "utf-8" else _damage_is_slight(data, codec)
+        is_slight = _damage_is_slight(data, codec) or _damage_is_in_code(data, codec)
         return (decode(data, codec, "tureen.replace"), True) if is_slight else None
     return text, codec == "cp932" and "\ufffd" in text
 
 
 def _damage_is_slight(data: bytes, codec: str) -> bool:
+    if codec == "utf-8":
+        return _is_damaged_utf8(data)
     # Not final: a cut in mid-character is no evidence against the encoding.
+    decoder = codecs.getincrementaldecoder(codec)
     try:
-        text = codecs.getincrementaldecoder(codec)("tureen.replace").decode(data)
+        text = decoder("replace").decode(data)
+        if text.count("\ufffd") < _MOST_GAPS:  # Our handler counts truly, but is slow.
+            text = decoder("tureen.replace").decode(data)
     except UnicodeError:
         return False
     bad = text.count("\ufffd")
@@ -34,6 +39,13 @@ def _damage_is_slight(data: bytes, codec: str) -> bool:
         return bad <= max(len(text) // 20, 2)
     good = _count_non_ascii(text) - bad
     return bad <= max(good // 20, min(good // 3, _FEW), min(good, 2))
+
+
+def _damage_is_in_code(data: bytes, codec: str) -> bool:
+    if codec == "utf-8" and data.decode(codec, "ignore").isascii():  # Spares most legacy pages.
+        return False
+    shown = without_code(data)
+    return not shown.isascii() and _damage_is_slight(shown, codec)
 
 
 def _count_non_ascii(text: str) -> int:
@@ -59,8 +71,6 @@ def _is_mostly_utf8(text: str, good: int, bad: int) -> bool:
 def _is_damaged_utf8(data: bytes) -> bool:
     text, good, bad = _read_utf8(data)
     if _is_mostly_utf8(text, good, bad):
-        return True
-    if good and _is_mostly_utf8(*_read_utf8(without_code(data))):
         return True
     # With too little to count, the bad bytes must be no letters, or as few as one.
     if bad > _FEW:

@@ -34,6 +34,8 @@ _SHORTEST_SAMPLE = 200
 _JOINERS, _OPENERS, _SIGNS = "\xa0\u200c’´–—…·", "‘“”„«»•¿¡،؟", "©®™€£¥¢°§×±¼½²ºª№"
 # In the letters of `_shape`: mixed scripts, a late capital, or a symbol where a letter belongs.
 _ODD_SHAPE = r'[aA](?=[xXw])|[xXw](?=[aA])|[aex](?=[EX])|[ex](?=A)|\w["$]++(?=\w)|\$[ae]'
+# č, ć, ě and ů read as windows-1252, in places where no Western language has those letters.
+_MISREAD = r"[èæ][aiou]|èe|[aeiou]æ|[ìù][a-z]"
 
 
 def guess_encodings(data: bytes, is_allowed: Callable[[str], bool]) -> list[str]:
@@ -42,7 +44,7 @@ def guess_encodings(data: bytes, is_allowed: Callable[[str], bool]) -> list[str]
     readings = sorted(_weigh_letters(sample, is_allowed), key=lambda reading: -reading[0])
     merits: dict[str, float] = {}
     for merit, label in readings:
-        if not merits or merit > max(merits.values()) - _CLEAR_LEAD:
+        if label not in merits and merit > max(merits.values(), default=merit) - _CLEAR_LEAD:
             merits[label] = merit + _ODD * _count_oddities(sample.decode(_codec(label), "replace"))
     ranked = sorted(merits, key=merits.__getitem__, reverse=True)[:_FINALISTS]
     finalists = [label for label in ranked if merits[label] > merits[ranked[0]] - _CLEAR_LEAD]
@@ -60,21 +62,20 @@ def _weigh_letters(sample: bytes, is_allowed: Callable[[str], bool]) -> Iterator
     high = sample.translate(None, ASCII_BYTES)
     letters = Counter("".join(re.findall("[a-z]+", sample.lower().decode("ascii", "ignore"))))
     spelling = functools.cache(functools.partial(_weigh_ascii, letters))
-    seen = set()
+    first_labels: dict[str, str] = {}  # Equal readings go by the commonest label.
     for rarity, tier in zip(_TIER, TIERS, strict=True):
         for label in filter(is_allowed, tier):
             codec = _codec(label)
             text = (sample if is_multibyte(codec) else high).decode(codec, "replace")
-            if text in seen or text.count("\ufffd") > 2 + len(high) // 10:
+            if text.count("\ufffd") > 2 + len(high) // 10:
                 continue
-            seen.add(text)
             counts = Counter(text)
             merits = (
                 sum(map(operator.mul, counts.values(), map(language.merit, counts)))
                 + spelling(language)
                 for language in map(_language, tier[label].items())
             )
-            yield rarity + max(merits), label
+            yield rarity + max(merits), first_labels.setdefault(text, label)
 
 
 def _verdict(sample: bytes, codec: str) -> float:
@@ -136,7 +137,7 @@ def _count_oddities(text: str) -> int:
     shape = "".join(map(_shape, text))
     # Other scripts than the Latin are not written in lone letters.
     is_scattered = re.search("[xXw]", shape) and not re.search("[xXw]{2}", shape)
-    return len(re.findall(_ODD_SHAPE, shape)) + bool(is_scattered)
+    return len(re.findall(_ODD_SHAPE, shape) + re.findall(_MISREAD, text)) + bool(is_scattered)
 
 
 @functools.lru_cache(maxsize=4096)

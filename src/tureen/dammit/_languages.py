@@ -30,19 +30,19 @@ _JAPANESE = {"Japanese": "ぁ-ー"}
 _CHINESE = {"Chinese": ""}
 _KOREAN = {"Korean": "ㄱ-ㅣ"}
 
-#: From the usual to the very rare. The first of two equal readings wins.
+#: From the usual to the very rare, by names that Python knows. The first of two equals wins.
 TIERS = (
     {"windows-1252": _WESTERN},
     {
         "windows-1251": _CYRILLIC, "shift_jis": _JAPANESE, "gb18030": _CHINESE, "euc-kr": _KOREAN,
         "euc-jp": _JAPANESE, "big5": _CHINESE, "windows-1250": _CENTRAL, "iso-8859-2": _CENTRAL,
-        "windows-1254": _TURKISH, "windows-1256": _ARABIC, "windows-874": _THAI,
+        "windows-1254": _TURKISH, "windows-1256": _ARABIC, "cp874": _THAI,
         "windows-1255": _HEBREW, "windows-1253": _GREEK, "iso-8859-7": _GREEK,
         "windows-1257": _BALTIC, "koi8-r": _CYRILLIC, "koi8-u": _CYRILLIC,
     },
     {
         "ibm866": _CYRILLIC, "iso-8859-5": _CYRILLIC, "iso-8859-6": _ARABIC,
-        "iso-8859-15": _WESTERN, "iso-8859-13": _BALTIC, "x-mac-cyrillic": _CYRILLIC,
+        "iso-8859-15": _WESTERN, "iso-8859-13": _BALTIC, "mac-cyrillic": _CYRILLIC,
         "ibm855": _CYRILLIC, "johab": _KOREAN, "windows-1258": _VIETNAMESE,
     },
     {
