@@ -1,14 +1,16 @@
 """Set up a private environment in .venv, and run one of the project's commands in it.
 
-python run.py example      scrape the sample page
-python run.py test         run the tests
-python run.py lint         ruff, mypy and import-linter
-python run.py docs         build the manual into site/
-python run.py bench PAGES  time tureen beside other libraries, on a folder of pages
+python run.py example        scrape the sample page
+python run.py test           run the tests, interpreted
+python run.py test-compiled  compile tureen into build/, and run the tests on that
+python run.py lint           ruff, mypy and import-linter
+python run.py docs           build the manual into site/
+python run.py bench PAGES    compile tureen, and time it beside other libraries on a folder of pages
 """
 
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
 import venv
@@ -17,11 +19,14 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+COMPILED = ROOT / "build" / "compiled"
+PIP_INSTALL = ["python", "-m", "pip", "install", "-q", "--disable-pip-version-check"]
 
 # The extra that each command needs, and its steps. The last step takes any further arguments.
 COMMANDS = {
     "example": ("", [["python", "examples/scrape.py"]]),
     "test": ("test", [["python", "-m", "pytest", "-q", "-n", "auto"]]),
+    "test-compiled": ("test", [["python", "-m", "pytest", "-q", "-n", "auto"]]),
     "lint": (
         "lint",
         [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]],
@@ -41,8 +46,16 @@ def set_up(extra):
     if not PROGRAMS.exists():
         venv.create(ENVIRONMENT, with_pip=True)
     project = f".[{extra}]" if extra else "."
-    run(["python", "-m", "pip", "install", "-q", "--disable-pip-version-check", "-e", project])
+    run([*PIP_INSTALL, "-e", project])
     stamp.write_text(fingerprint)
+
+
+def use_compiled():
+    """Install a fresh wheel in a folder of its own, and have it hide the editable install."""
+    shutil.rmtree(COMPILED, ignore_errors=True)
+    os.environ["TUREEN_COMPILE"] = "require"
+    run([*PIP_INSTALL, "--no-deps", "--target", COMPILED, "."])
+    os.environ["PYTHONPATH"] = str(COMPILED)
 
 
 def run(step):
@@ -55,6 +68,8 @@ def main():
         sys.exit(__doc__)
     extra, steps = COMMANDS[sys.argv[1]]
     set_up(extra)
+    if sys.argv[1] in ("test-compiled", "bench"):
+        use_compiled()
     for step in steps:
         run(step + sys.argv[2:] if step is steps[-1] else step)
 

@@ -7,8 +7,6 @@ import warnings
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import chart, extraction, footprint, jobs, scaling, wide
-
 PARTS = ["jobs", "wide", "extraction", "scaling", "memory", "startup", "streaming"]
 LIBRARIES = [
     "beautifulsoup4",
@@ -47,12 +45,17 @@ def read_options():
 
 
 def main():
+    # Here, so that the processes which `jobs` starts import only their own library.
+    import tureen
+    from benchmarks import chart, extraction, footprint, jobs, scaling, wide
+
     options = read_options()
     pages, parts = options.pages, options.parts
     warnings.simplefilter("ignore")
     versions = ", ".join(f"{name} {version(name)}" for name in LIBRARIES)
     print(f"{len(pages)} pages, {sum(map(len, pages)) / 1e6:.1f} MB")
     print(f"Python {platform.python_version()}, {versions}")
+    print("tureen is", "compiled" if tureen._core.IS_COMPILED else "interpreted")
     if "jobs" in parts:
         seconds = jobs.run(pages, with_slow_parsers=not options.quick)
         if options.chart:
@@ -71,4 +74,5 @@ def main():
         footprint.run_streaming(50 if options.quick else 1000)
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -1,16 +1,17 @@
-"""Eight whole jobs, each from bytes to result, on a folder of real pages."""
+"""Seven whole jobs, each from bytes to result, in a plain loop over real pages."""
 
+import importlib
+import multiprocessing
 import re
-from statistics import geometric_mean
+import time
+import warnings
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
+from statistics import geometric_mean, mean
 
-import bs4
-import lxml.html
-import rustysoup
-from selectolax.lexbor import LexborHTMLParser
+from benchmarks.timing import Disagreement, ms, print_table, times
 
-import tureen
-from benchmarks.timing import Disagreement, ms, print_table, race, times
-
+PASSES = 5
 CLASS = "content"
 SELECTOR = "div p > a, ul > li a[href]"
 
@@ -30,7 +31,6 @@ def edit(soup):
 
 
 JOBS = {
-    "parse": lambda soup: soup.find("no-such-tag"),
     "links": lambda soup: [a.get("href") for a in soup.find_all("a")],
     "class": lambda soup: [div.get_text() for div in soup.find_all("div", class_=CLASS)],
     "select": lambda soup: [tag.get_text() for tag in soup.select(SELECTOR)],
@@ -43,18 +43,16 @@ JOBS = {
 # For scale: other APIs, on the jobs that they spell in one line.
 OTHER_APIS = {
     "raw lxml": (
-        lxml.html.document_fromstring,
+        ("lxml.html", "document_fromstring"),
         {
-            "parse": lambda root: root.find(".//no-such-tag"),
             "links": lambda root: [a.get("href") for a in root.iter("a")],
             "walk": lambda root: [node.tag for node in root.iter()],
-            "html": lambda root: lxml.html.tostring(root, encoding="unicode"),
+            "html": lambda root: importlib.import_module("lxml.html").tostring(root, encoding=str),
         },
     ),
     "selectolax": (
-        LexborHTMLParser,
+        ("selectolax.lexbor", "LexborHTMLParser"),
         {
-            "parse": lambda tree: tree.css_first("no-such-tag"),
             "links": lambda tree: [a.attributes.get("href") for a in tree.css("a")],
             "select": lambda tree: [node.text() for node in tree.css(SELECTOR)],
             "walk": lambda tree: [node.tag for node in tree.root.traverse(include_text=True)],
@@ -64,16 +62,16 @@ OTHER_APIS = {
 }
 
 FAST = {
-    "bs4 lxml": (bs4, "lxml"),
-    "tureen lxml": (tureen, "lxml"),
-    "tureen turbohtml": (tureen, "turbohtml"),
-    "rustysoup": (rustysoup, "lxml"),
+    "bs4 lxml": ("bs4", "lxml"),
+    "tureen lxml": ("tureen", "lxml"),
+    "tureen turbohtml": ("tureen", "turbohtml"),
+    "rustysoup": ("rustysoup", "lxml"),
 }
 SLOW = {
-    "bs4 html.parser": (bs4, "html.parser"),
-    "tureen html.parser": (tureen, "html.parser"),
-    "bs4 html5lib": (bs4, "html5lib"),
-    "tureen html5lib": (tureen, "html5lib"),
+    "bs4 html.parser": ("bs4", "html.parser"),
+    "tureen html.parser": ("tureen", "html.parser"),
+    "bs4 html5lib": ("bs4", "html5lib"),
+    "tureen html5lib": ("tureen", "html5lib"),
 }
 COMPARISONS = [
     ("tureen lxml", "bs4 lxml"),
@@ -94,12 +92,10 @@ def run(pages, with_slow_parsers=True):
     seconds = {name: {} for name in [*libraries, *OTHER_APIS]}
     agreement = {pair: [] for pair in comparisons}
     for job in JOBS:
-        best, results = race(_rivals(FAST, job, pages) | _other_rivals(job, pages))
-        if with_slow_parsers:
-            slow_best, slow_results = race(_rivals(SLOW, job, pages), rounds=2)
-            best, results = best | slow_best, results | slow_results
-        for name, time in best.items():
-            seconds[name][job] = time
+        names = [*libraries, *(name for name, (_, jobs) in OTHER_APIS.items() if job in jobs)]
+        took, results = _race(names, job, pages)
+        for name in names:
+            seconds[name][job] = took[name]
         for ours, theirs in comparisons:
             pairs = zip(results[ours], results[theirs], strict=True)
             agreement[ours, theirs].append(sum(_gist(a) == _gist(b) for a, b in pairs))
@@ -107,20 +103,43 @@ def run(pages, with_slow_parsers=True):
     return seconds
 
 
-def _rivals(libraries, job, pages):
-    def rival(library, parser):
-        return lambda: [JOBS[job](library.BeautifulSoup(page, parser)) for page in pages]
+def _race(names, job, pages):
+    """Each rival has a new process, and pays for all its own garbage. They take turns."""
+    spawn = multiprocessing.get_context("spawn")
+    with ExitStack() as stack:
+        pools = {n: stack.enter_context(ProcessPoolExecutor(1, spawn)) for n in names}
+        results = {n: pool.submit(_start, n, job, pages).result() for n, pool in pools.items()}
+        passes = {name: [] for name in names}
+        for number in range(PASSES):
+            for name, pool in pools.items():
+                if number == 0 or "html5lib" not in name:
+                    passes[name].append(pool.submit(_one_pass).result())
+    # The mean, as the best pass would be one that no full collection fell in.
+    return {name: mean(took) for name, took in passes.items()}, results
 
-    return {name: rival(*choice) for name, choice in libraries.items()}
+
+_work = {}
 
 
-def _other_rivals(job, pages):
-    def rival(parse, do):
-        return lambda: [do(parse(page)) for page in pages]
+def _start(name, job, pages):
+    warnings.simplefilter("ignore")
+    if name in OTHER_APIS:
+        (module, function), jobs = OTHER_APIS[name]
+        _work.update(options=(), job=jobs[job])
+    else:
+        (module, parser), function = (FAST | SLOW)[name], "BeautifulSoup"
+        _work.update(options=(parser,), job=JOBS[job])
+    _work.update(parse=getattr(importlib.import_module(module), function), pages=pages)
+    return [_work["job"](_work["parse"](page, *_work["options"])) for page in pages]
 
-    return {
-        name: rival(parse, jobs[job]) for name, (parse, jobs) in OTHER_APIS.items() if job in jobs
-    }
+
+def _one_pass():
+    parse, options, job = _work["parse"], _work["options"], _work["job"]
+    start = time.process_time()
+    for page in _work["pages"]:
+        soup = parse(page, *options)
+        job(soup)
+    return time.process_time() - start
 
 
 def _gist(result):

@@ -8,9 +8,9 @@ import re
 from typing import Any
 
 from tureen import _input
+from tureen._core import RAW_TEXT_ELEMENTS, TEXT_ONLY_ELEMENTS, XHTML, root, traits_of
+from tureen._escapes import escape, quote, unescape_html
 from tureen._soup import BeautifulSoup, Features, Markup
-from tureen._tree import walk
-from tureen._tree.dialect import RAW_TEXT_ELEMENTS, TEXT_ONLY_ELEMENTS, XHTML
 from tureen.builder import (
     HTMLParserTreeBuilder,
     LXMLTreeBuilder,
@@ -18,9 +18,7 @@ from tureen.builder import (
     TreeBuilder,
 )
 from tureen.dammit import UnicodeDammit
-from tureen.dammit._entities import escape, quote, unescape_html
 from tureen.element import NavigableString, PageElement, Tag
-from tureen.element._markup_editing import MarkupEditing
 
 # A browser drops these tags unless it is already inside their parent.
 _NEEDED_PARENT = {
@@ -51,9 +49,9 @@ def parse_fragment(markup: Markup, features: Features = "lxml", **kwargs: Any) -
     return _parse(text, empty.builder, empty, options)
 
 
-def _parse_inside(tag: Tag, markup: Markup) -> list[PageElement]:
+def parse_inside(tag: Tag, markup: Markup) -> list[PageElement]:
     """The nodes that markup would make as the content of a tag."""
-    text, name, dialect = _as_text(markup, not tag._is_xml), tag.name, tag._traits.dialect
+    text, name, dialect = _as_text(markup, not tag._is_xml), tag.name, traits_of(tag).dialect
     if not tag._is_xml and name in TEXT_ONLY_ELEMENTS and tag.namespace in (None, XHTML):
         if name in dialect.raw_text or name not in RAW_TEXT_ELEMENTS:
             kind = dialect.string_containers.get(name, NavigableString)
@@ -63,18 +61,15 @@ def _parse_inside(tag: Tag, markup: Markup) -> list[PageElement]:
     return list(_parse(text, _builder_of(tag), tag, {}).contents)
 
 
-MarkupEditing._parse_inside = _parse_inside
-
-
 def _as_text(markup: Markup, is_html: bool, encoding: Any = None, excluded: Any = None) -> str:
     dammit = UnicodeDammit(_input.read_markup(markup), encoding, None, is_html, excluded)
     return (dammit.unicode_markup or "").removeprefix("\ufeff")
 
 
 def _builder_of(tag: Tag) -> TreeBuilder:
-    root, dialect = walk.root(tag), tag._traits.dialect
-    if isinstance(root, BeautifulSoup):
-        return root.builder
+    top, dialect = root(tag), traits_of(tag).dialect
+    if isinstance(top, BeautifulSoup):
+        return top.builder
     if dialect.builder_class is None:
         return LXMLTreeBuilderForXML() if tag._is_xml else HTMLParserTreeBuilder()
     builder: TreeBuilder = dialect.builder_class()
@@ -85,7 +80,7 @@ def _builder_of(tag: Tag) -> TreeBuilder:
 
 
 def _parse(text: str, builder: TreeBuilder, context: Tag, options: dict[str, Any]) -> BeautifulSoup:
-    builder, dialect = copy.copy(builder), context._traits.dialect
+    builder, dialect = copy.copy(builder), traits_of(context).dialect
     name = context.name
     wrappers: list[str] = []
     if builder.is_xml:
@@ -139,7 +134,7 @@ def _wrapped_as_xml(text: str, context: Tag) -> str:
             if tag.namespace
             else {}
         )
-        for key, uri in (dict(tag._traits.inherited) | own | tag.attrs).items():
+        for key, uri in (dict(traits_of(tag).inherited) | own | tag.attrs).items():
             if key.partition(":")[0] == "xmlns" or key == "xml:space":
                 declared.setdefault(key, uri)
     attrs = "".join(f" {key}={quote(escape(uri))}" for key, uri in declared.items())

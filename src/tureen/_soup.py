@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import IO, TYPE_CHECKING, Any, ClassVar, Literal
+from typing import IO, Any, ClassVar, Literal
 
+from tureen import _core as core
 from tureen import _input
-from tureen._search.strain import strain
 from tureen._support import ASCII_SPACES, warn, warn_renamed
-from tureen._tree import attributes, collector
-from tureen._tree.dialect import Traits
-from tureen._tree.table import DOCUMENT_NAME, Table
 from tureen.builder import TreeBuilder, builder_registry
 from tureen.builder._parse import Parse
 from tureen.dammit._codecs import find_codec
@@ -44,19 +41,7 @@ _DROPPED_ARGUMENTS = (
 )
 
 
-class _CollectsFirst:
-    """A collection that ran after the new soup was made would age it beyond the next one."""
-
-    __slots__ = ()
-
-    if not TYPE_CHECKING:
-
-        def __new__(cls, *args, **kwargs):
-            collector.collect_if_due()
-            return object.__new__(cls)
-
-
-class BeautifulSoup(Tag, _CollectsFirst):
+class BeautifulSoup(Tag):
     """A parsed HTML or XML document. It works like a `Tag` that holds the whole of it.
 
     Args:
@@ -78,7 +63,7 @@ class BeautifulSoup(Tag, _CollectsFirst):
         contains_replacement_characters: Whether any bad bytes became U+FFFD.
     """
 
-    ROOT_TAG_NAME: ClassVar[str] = DOCUMENT_NAME
+    ROOT_TAG_NAME: ClassVar[str] = core.DOCUMENT_NAME
     DEFAULT_BUILDER_FEATURES: ClassVar[Sequence[str]] = ["html", "fast"]
     ASCII_SPACES: ClassVar[str] = ASCII_SPACES
 
@@ -106,6 +91,7 @@ class BeautifulSoup(Tag, _CollectsFirst):
         on_error: Literal["repair", "raise"] = "repair",
         **kwargs: Any,
     ) -> None:
+        core.collect_if_due()
         if kwargs:
             renamed = _take_old_arguments(kwargs)
             features = features or kwargs.pop("parser", None)
@@ -125,7 +111,6 @@ class BeautifulSoup(Tag, _CollectsFirst):
             text, from_encoding, exclude_encodings=exclude_encodings
         )
         self._parse_first_accepted(forms, base_url, on_error == "raise")
-        self._table_.loosen_root(len(text))
 
     def _choose_builder(
         self, features: Features, builder: Any, options: dict[str, Any], has_markup: bool
@@ -185,7 +170,9 @@ class BeautifulSoup(Tag, _CollectsFirst):
         self.contains_replacement_characters |= parse.replaced_characters
         if parse.errors or parse.list_errors:
             self._parse_errors = parse.list_errors or parse.errors
-        self._become_root(table if self.parse_only is None else strain(table, self.parse_only))
+        if self.parse_only is not None:
+            table = core.strain(table, *self.parse_only._row_test(for_records=False))
+        core.become_document(self, table, self.ROOT_TAG_NAME, len(markup))
         if self.element_classes and any(
             cls._has_own_constructor for cls in self.element_classes.values()
         ):
@@ -193,25 +180,18 @@ class BeautifulSoup(Tag, _CollectsFirst):
 
     def _start_parse(self, base_url: str | None, raises: bool) -> Parse:
         builder, cls, classes = self.builder, type(self), self.element_classes
-        dialect = builder._dialect(
-            parser_class=cls,
-            element_classes=classes,
-            namespaces={},
-            base_url=None if base_url is None else str(base_url),
-        )
-        traits = Traits(dialect, classes.get(Tag, Tag), builder._NAMESPACE)
+        dialect = builder._dialect()
+        dialect.parser_class, dialect.element_classes = cls, classes
+        dialect.base_url = None if base_url is None else str(base_url)
+        traits = dialect.traits(classes.get(Tag, Tag), builder._NAMESPACE)
         if cls is not BeautifulSoup or type(builder).__module__ != TreeBuilder.__module__:
             # The user's own code runs during this parse, and may call the soup's methods.
-            self._become_root(Table([DOCUMENT_NAME], [attributes.NO_ATTRIBUTES], [1], [traits]))
+            core.become_document(self, core.Writer(traits).finish(), self.ROOT_TAG_NAME, 0)
         sees_events = cls is not BeautifulSoup and any(
             getattr(cls, event) is not getattr(BeautifulSoup, event) for event in _EVENTS
         )
-        return Parse(traits, builder, raises, self if sees_events else None)
-
-    def _become_root(self, table: Table) -> None:
-        table.names[0] = self.ROOT_TAG_NAME
-        table.traits[0] = Traits(table.traits[0].dialect, type(self), None, None, True, False)
-        table.bind(self)
+        relay, keeps_positions = self if sees_events else None, bool(builder.store_line_numbers)
+        return Parse(traits, builder._KEPT_EMPTY, keeps_positions, raises, relay)
 
     def _run_constructors(self) -> None:
         """Nodes are made without their constructors. The user's own classes may need theirs."""
@@ -246,12 +226,10 @@ class BeautifulSoup(Tag, _CollectsFirst):
     ) -> Tag | None:
         """For builders: open an element, and return it. Its children are there after the parse."""
         parse = self._parse_in_progress
-        parse.handle_starttag(
-            str(name), namespace, nsprefix, parse.adopt(name, attrs or {}), sourceline, sourcepos
-        )
+        parse.handle_starttag(str(name), namespace, nsprefix, attrs, sourceline, sourcepos)
         for prefix, uri in (namespaces or {}).items():
             parse.note_prefix(prefix, uri)
-        tag: Tag = parse.newest_tag(self)
+        tag: Tag = parse.writer.newest_tag(self)
         return tag
 
     def handle_endtag(self, name: str, nsprefix: str | None = None) -> None:
@@ -333,7 +311,25 @@ class BeautifulSoup(Tag, _CollectsFirst):
         self._parse_errors = [ParseError(*error) for error in self._parse_errors]
 
 
-Tag._document_class = BeautifulSoup
+def soup_like(tag: Tag) -> BeautifulSoup:
+    """An empty soup for part of a tag's content, with its base URL. No constructor is run."""
+    root = core.root(tag)
+    dialect = core.traits_of(root if root._is_document else tag).dialect
+    if root._is_document:
+        soup_class = type(root)
+        state = {key: value for key, value in vars(root).items() if key != "_parse_errors"}
+    else:
+        soup_class = dialect.parser_class or BeautifulSoup
+        builder: Any = dialect.builder_class
+        features = "xml" if tag._is_xml else "html.parser"
+        model = BeautifulSoup("", features, builder, element_classes=dialect.element_classes)
+        state = vars(model)
+        dialect = dialect if builder else core.traits_of(model).dialect
+    traits = core.Traits(dialect, soup_class).replace(base=core.base_url(tag))
+    soup: BeautifulSoup = object.__new__(soup_class)
+    core.create_tag(soup, soup.ROOT_TAG_NAME, None, traits)
+    vars(soup).update(state)
+    return soup
 
 
 class BeautifulStoneSoup(BeautifulSoup):

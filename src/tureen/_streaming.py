@@ -8,9 +8,8 @@ from contextlib import closing
 from typing import IO, Any, Literal, Self
 
 from tureen import _input
-from tureen._search.records import RecordFinder
+from tureen._core import RecordFinder, collect_if_due, note_tree
 from tureen._soup import BeautifulSoup, Features, check_on_error
-from tureen._tree import collector
 from tureen.builder._base import Reader
 from tureen.builder._parse import Parse
 from tureen.dammit._stream import StreamDecoder
@@ -89,7 +88,7 @@ class Records(Iterator[Tag]):
         if soup.is_xml:
             decoder.report = parse.report
         reader = soup.builder._reader(parse)  # type: ignore[attr-defined]
-        finder = RecordFinder(parse.writer, wanted, parse.trim_prefixes)
+        finder = RecordFinder(parse.writer, *wanted._row_test(for_records=True))
         self._tags = _read(_chunks(source), decoder, reader, finder, parse)
 
     def __iter__(self) -> Self:
@@ -140,21 +139,21 @@ def _read(
                     _input.refuse_compressed(head := head + chunk[: _input.LONGEST_SIGNATURE])
                 reader.feed(chunk if isinstance(chunk, str) else decoder.decode(chunk))
                 waiting_size += len(chunk)
-                excess_depth = len(parse.writer.stack) - _SHALLOW
+                excess_depth = parse.writer.depth - _SHALLOW
                 if reader.is_settled and waiting_size > excess_depth * _BYTES_PER_LEVEL:
                     waiting_size = 0
                     del parse.errors[_MOST_ERRORS:]
-                    yield from finder.take_finished()
-                collector.count(len(chunk))
-                collector.collect_if_due()
+                    yield from finder.take_finished(parse.trim_prefixes())
+                note_tree(None, 0, len(chunk))
+                collect_if_due()
             reader.feed(decoder.decode(b"", is_last=True))
             is_cut = reader.end_input()
         except ParserRejectedMarkup:
-            yield from finder.take_finished()
+            yield from finder.take_finished(parse.trim_prefixes())
             if failure is None:
                 raise
             is_cut = True
-    yield from finder.take_finished()
+    yield from finder.take_finished(parse.trim_prefixes())
     if failure is not None and not isinstance(failure, EOFError):
         raise failure
     if failure or is_cut or finder.is_inside_record:

@@ -12,12 +12,10 @@ from importlib.util import find_spec
 from itertools import islice
 from typing import Any
 
+from tureen._core import XHTML, Rows, Visitor, split_tokens
 from tureen._input import read_markup
 from tureen._soup import BeautifulSoup, Markup
 from tureen._support import ASCII_SPACES, abridged
-from tureen._tree.attributes import as_seen, split_tokens, value_text
-from tureen._tree.dialect import XHTML
-from tureen._tree.snapshot import Snapshot
 from tureen.dammit import UnicodeDammit
 from tureen.dammit._unicode import to_utf8
 from tureen.exceptions import ParserRejectedMarkup, UnusualUsageWarning
@@ -139,25 +137,37 @@ def _first_few(lines: Iterator[str]) -> Iterator[str]:
         yield "  ... and more"
 
 
-def _outline(soup: BeautifulSoup) -> list[str]:
+class _Outline(Visitor):
     """Each start tag, end tag and string. White space is evened out, as parsers all vary in it."""
-    table = Snapshot(soup).table
-    outline: list[str] = []
-    ends: list[tuple[int, str]] = []
-    for row in range(1, len(table.names)):
-        name, value, traits = table.names[row], table.values[row], table.traits[row]
-        if name.__class__ is str:
-            items = sorted(as_seen(name, value, traits.dialect).items())
-            attrs = "".join(f" {key}={_evened(value_text(item))!r}" for key, item in items)
-            outline.append(f"<{traits.qualified(name)}{attrs}>")
-            ends.append((row + table.sizes[row], f"</{traits.qualified(name)}>"))
-        elif name._is_preformatted:
-            outline.append(f"{name.PREFIX}{_evened(value)}{name.SUFFIX.strip()}")
-        elif text := _evened(value):
-            outline.append(repr(text))
-        while ends and ends[-1][0] == row + 1:
-            outline.append(ends.pop()[1])
-    return outline
+
+    def __init__(self, rows: Rows) -> None:
+        self._rows = rows
+        self.items: list[str] = []
+
+    def enter(self, row: int) -> bool:
+        pairs = sorted(self._rows.attributes(row).items())
+        attrs = "".join(f" {key}={_evened(value)!r}" for key, value in pairs)
+        self.items.append(f"<{self._name(row)}{attrs}>")
+        return True
+
+    def leave(self, row: int) -> None:
+        self.items.append(f"</{self._name(row)}>")
+
+    def text(self, row: int) -> None:
+        kind, text = self._rows.traits(row).node_class, _evened(self._rows.text(row))
+        if kind._is_preformatted:
+            self.items.append(f"{kind.PREFIX}{text}{kind.SUFFIX.strip()}")
+        elif text:
+            self.items.append(repr(text))
+
+    def _name(self, row: int) -> str:
+        return self._rows.traits(row).qualified(self._rows.name(row))
+
+
+def _outline(soup: BeautifulSoup) -> list[str]:
+    rows = Rows(soup)
+    rows.visit(outline := _Outline(rows))
+    return outline.items
 
 
 def _evened(text: str) -> str:

@@ -1,21 +1,56 @@
-"""Filters that can be kept, reused in searches, and passed as `parse_only`."""
+"""Filters that can be kept and reused, in searches and as `parse_only`, and their results."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn, SupportsIndex, TypeVar
 
+from tureen import _display
+from tureen._core import Cursor, start_tag
+from tureen._search.axes import at_most
 from tureen._search.query import Query
-from tureen._search.results import ResultSet, at_most
 from tureen._support import warn_renamed
-from tureen._tree.dialect import Dialect, Traits
 
 if TYPE_CHECKING:
     from tureen.element import PageElement, Tag
 
 __all__ = ["ElementFilter", "SoupStrainer"]
 
-_NO_DIALECT = Dialect(multi_valued={"*": {"class"}})
+Found = TypeVar("Found")
+#: A name that rows must have, and a test that they must pass. Either may be None.
+RowTest = tuple[str | None, Callable[[Cursor], bool] | None]
+
+
+class ResultSet(list[Found]):
+    """A list of matches. `source` is the filter that found them."""
+
+    __slots__ = ("__dict__", "__weakref__", "_source")
+
+    def __init__(self, source: Any, result: Iterable[Found] = ()) -> None:
+        self[:] = result
+        self._source = source
+
+    @property
+    def source(self) -> Any:
+        """The `ElementFilter` that found these, or None for a CSS selection."""
+        if not isinstance(self._source, Query):
+            return self._source
+        strainer = SoupStrainer()
+        strainer._query = self._source
+        return strainer
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
+        return type(self), (None, list(self))  # The filter may hold functions.
+
+    _repr_pretty_ = _display.show_results
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> NoReturn:
+            raise AttributeError(
+                f'A ResultSet has no "{name}": it is a list of matches, not one match. '
+                "Loop over it, or call find() or select_one() to get only the first."
+            )
 
 
 class ElementFilter:
@@ -55,8 +90,7 @@ class ElementFilter:
         self, generator: Iterable[PageElement], limit: int | None = None
     ) -> ResultSet[Any]:
         """Return the matches in a sequence of tags and strings, at most `limit` of them."""
-        matches = self.filter(generator)
-        return ResultSet(self, at_most(limit, matches) if limit else matches)
+        return ResultSet(self, at_most(limit, self.filter(generator)))
 
     def allow_tag_creation(
         self, nsprefix: str | None, name: str, attrs: Mapping[str, Any] | None
@@ -71,6 +105,22 @@ class ElementFilter:
     def _plain_query(self) -> Query | None:
         """The compiled conditions, if they alone decide what matches."""
         return None
+
+    def _row_test(self, for_records: bool) -> RowTest:
+        """How to choose rows of a parse. Records are tags, and must also `match`."""
+        query = self._plain_query()
+        if query is not None:
+            return query.only_name, None if query.is_name_alone else query.admits
+
+        def admits(place: Cursor) -> bool:
+            if not place.is_tag:
+                return not for_records and bool(self.allow_string_creation(place.text))
+            prefix, attrs = place.traits.prefix, dict(place.attributes())
+            if not self.allow_tag_creation(prefix, place.name, attrs):
+                return False
+            return not for_records or bool(self.match(start_tag(place)))
+
+        return None, admits
 
 
 class SoupStrainer(ElementFilter):
@@ -110,7 +160,7 @@ class SoupStrainer(ElementFilter):
 
     def match(self, element: PageElement, _known_rules: bool = False) -> bool:
         """Whether a tag or string matches."""
-        return self.includes_everything or self._query.accepts(element)
+        return self.includes_everything or self._query.accepts_node(element)
 
     def filter(self, generator: Iterable[PageElement]) -> Iterator[Any]:
         """Yield the matches. With no conditions those are the tags, as they are for `find_all`."""
@@ -120,7 +170,7 @@ class SoupStrainer(ElementFilter):
 
     def matches_tag(self, tag: Tag) -> bool:
         """Whether a tag meets the conditions on names, attributes and `.string`."""
-        return self._has_tag_rules and self._query.accepts(tag)
+        return self._has_tag_rules and self._query.accepts_node(tag)
 
     def matches_any_string_rule(self, string: str) -> bool:
         """Whether a string meets the `string` condition, if there is one."""
@@ -130,7 +180,7 @@ class SoupStrainer(ElementFilter):
         self, nsprefix: str | None, name: str, attrs: Mapping[str, Any] | None
     ) -> bool:
         """As `parse_only`: whether to keep a tag. A function given as `name` gets the name."""
-        return self._query.admits(name, attrs or {}, Traits(_NO_DIALECT, prefix=nsprefix))
+        return self._query.admits_start_tag(nsprefix, name, attrs or {})
 
     def allow_string_creation(self, string: str) -> bool:
         """As `parse_only`: whether to keep a string that is not inside a kept tag."""
@@ -157,6 +207,3 @@ class SoupStrainer(ElementFilter):
         """An old form of `match`, which returns the element or None."""
         warn_renamed("search", "match")
         return element if self.match(element) else None
-
-
-Query.filter_class = SoupStrainer

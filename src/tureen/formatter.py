@@ -5,13 +5,23 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from tureen._tree.dialect import RAW_TEXT_ELEMENTS, XHTML, Traits
+from tureen._core import Style, is_raw_text, traits_of
+from tureen._escapes import escape
 from tureen.dammit import EntitySubstitution
 
 if TYPE_CHECKING:
     from tureen.element import Tag
 
 __all__ = ["EntitySubstitution", "Formatter", "HTMLFormatter", "XMLFormatter"]
+
+_HOOKS = ("substitute", "attribute_value", "attributes")
+# The substitutions that need only the text, not its node.
+_ON_PLAIN_TEXT: list[tuple[object, Callable[[str], str]]] = [
+    (EntitySubstitution.substitute_xml, escape),
+    (None, str),
+    (EntitySubstitution.substitute_html, EntitySubstitution.substitute_html),
+    (EntitySubstitution.substitute_html5, EntitySubstitution.substitute_html5),
+]
 
 
 class Formatter(EntitySubstitution):
@@ -55,11 +65,12 @@ class Formatter(EntitySubstitution):
 
     def substitute(self, ns: str) -> str:
         """Escape a string, unless it is the text of a tag such as `<script>`."""
-        parent = getattr(ns, "parent", None)
-        if self.entity_substitution is None or (
-            parent is not None and self._is_raw_text(parent.name, parent._traits)
-        ):
+        if self.entity_substitution is None:
             return ns
+        if (parent := getattr(ns, "parent", None)) is not None:
+            is_xml = self.language == self.XML
+            if is_raw_text(parent.name, traits_of(parent), self.cdata_containing_tags, is_xml):
+                return ns
         return self.entity_substitution(ns)
 
     def attribute_value(self, value: str) -> str:
@@ -68,32 +79,25 @@ class Formatter(EntitySubstitution):
 
     def attributes(self, tag: Tag) -> Iterable[tuple[str, Any]]:
         """The names and values to write for a tag, sorted by name. None writes a bare name."""
-        return self._in_order(tag.attrs.items())
+        if self.empty_attributes_are_booleans:
+            return sorted((key, None if value == "" else value) for key, value in tag.attrs.items())
+        return sorted(tag.attrs.items())
 
     @property
     def _escapes(self) -> bool:
-        """A formatter that escapes nothing is the way to write raw markup, so it is not checked."""
         has_own_way = type(self).substitute is not Formatter.substitute
         return self.entity_substitution is not None or has_own_way
 
-    def _in_order(self, items: Iterable[tuple[str, Any]]) -> list[tuple[str, Any]]:
-        if self.empty_attributes_are_booleans:
-            return sorted((key, None if value == "" else value) for key, value in items)
-        return sorted(items)
-
-    def _is_raw_text(self, name: str, traits: Traits) -> bool:
-        """Whether a parser would take this tag's text literally, so escapes would garble it."""
-        if name not in self.cdata_containing_tags:
-            if not (self.cdata_containing_tags and self.language == self.HTML):
-                return False
-            if name not in traits.dialect.raw_text:
-                return False
-        elif name not in RAW_TEXT_ELEMENTS:
-            return True
-        # Inside <svg> and <math>, a <style> is an ordinary element (HTML, 13.2.6.5).
-        return self.language == self.XML or (
-            traits.namespace in (None, XHTML) and not traits.prefix
-        )
+    def _style(self) -> Style:
+        """The settings that output works from. It shows nodes only to the user's own code."""
+        cls, own = type(self), vars(self)
+        for hook in _HOOKS:
+            if getattr(cls, hook) is not getattr(Formatter, hook) or hook in own:
+                return Style(self, None)
+        for known, plain in _ON_PLAIN_TEXT:
+            if known == self.entity_substitution:
+                return Style(self, plain)
+        return Style(self, None)
 
 
 class HTMLFormatter(Formatter):

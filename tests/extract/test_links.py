@@ -4,7 +4,6 @@ import pickle
 import pytest
 
 from tureen import BeautifulSoup, UnusualUsageWarning
-from tureen._extract import bases
 
 HERE = "https://e.test/a/b?q"
 
@@ -141,13 +140,12 @@ def test_a_base_put_in_the_body_after_an_editing_loop():
     assert link.get_url() == soup.get_links()[0] == "https://e.test/1/x"
 
 
-def test_an_editing_loop_does_not_search_for_each_link(monkeypatch):
-    searches = []
-    original = bases.rows_in
-    monkeypatch.setattr(bases, "rows_in", lambda *args: searches.append(1) or original(*args))
-    for link in parse("<p><a href=x></a></p>" * 1000)("a"):
+def test_an_editing_loop_does_not_search_for_each_link():
+    """At this size, a search of the page for each link would pass the time limit."""
+    soup = parse("<p><a href=x></a></p>" * 60_000)
+    for link in soup("a"):
         link.replace_with(link.get_url())
-    assert len(searches) == 1
+    assert len(set(soup.strings)) == 1
 
 
 @pytest.mark.parametrize(

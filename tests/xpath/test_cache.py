@@ -90,9 +90,9 @@ def mirrored_rows(monkeypatch):
     """The size of each mirror that is built."""
     sizes, build = [], Mirror.__init__
 
-    def counted(self, table, is_document):
-        sizes.append(len(table.names))
-        build(self, table, is_document)
+    def counted(self, rows):
+        sizes.append(len(rows))
+        build(self, rows)
 
     monkeypatch.setattr(Mirror, "__init__", counted)
     return sizes
@@ -141,7 +141,7 @@ def test_threads_read_one_soup(builder):
     soup = BeautifulSoup(PAGE, builder)
 
     def read(row):
-        BeautifulSoup("<a></a>", "lxml").a.append("moves the clock")
+        BeautifulSoup("<a></a>", "lxml").a.append("in another tree")
         return row.select_xpath("*[name() = 'b']/.. | //div[count(p) = $n]", n=20), row
 
     with ThreadPoolExecutor(8) as pool:

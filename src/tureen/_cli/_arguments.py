@@ -3,12 +3,15 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
+from tureen._core import IS_COMPILED
+
 _STATUS = "Exit status: 0 if something matched, 1 if nothing did, 2 after an error."
 
 
 def parse(arguments: list[str]) -> Namespace:
     parser = ArgumentParser(prog="tureen", description="Get data out of HTML and XML.")
-    version = f"tureen {sys.modules['tureen'].__version__}"
+    how = "compiled" if IS_COMPILED else "interpreted"
+    version = f"tureen {sys.modules['tureen'].__version__} ({how})"
     parser.add_argument("--version", action="version", version=version)
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from tureen import css
+from tureen._core import value_text
 from tureen._soup import BeautifulSoup
-from tureen._tree.attributes import value_text
 from tureen.element import PreformattedString, Tag
 
 

@@ -1,156 +1,119 @@
-"""The tree's interface for code that reads a subtree as rows."""
+"""The tree. Everything else reaches it through these names, and docs/architecture.md explains it.
 
-from __future__ import annotations
+Columns, links, whether a tag is open, and whether its attributes are raw are the core's secrets.
+tests/test_sealed_core.py keeps them so.
+"""
 
-from collections.abc import Set
-from typing import TYPE_CHECKING, Any, NamedTuple
+from types import FunctionType
 
-from tureen._tree.attributes import split_tokens, value_text
-from tureen._tree.dialect import DROP_FIRST_NEWLINE, RAW_TEXT_ELEMENTS, XHTML, Dialect
-from tureen._tree.snapshot import Snapshot
-from tureen._tree.table import Table
-from tureen._tree.walk import parent
+# Read and set a tag's attributes.
+from tureen._core.attributes import (
+    attribute_of,
+    attrs_of,
+    filled,
+    get_attribute,
+    has_attribute,
+    set_attrs,
+    with_charset,
+)
 
-if TYPE_CHECKING:
-    from tureen.element import PageElement
+# Resolve URLs.
+from tureen._core.bases import base_at, base_url, join_url
 
-__all__ = [
-    "DROP_FIRST_NEWLINE", "RAW_TEXT_ELEMENTS", "XHTML", "Rows", "Traits", "Visitor",
-    "attribute_of", "parent", "split_tokens", "traits_of",
-]  # fmt: skip
+# Remember a result for a subtree, until an edit affects it.
+from tureen._core.cache import (
+    EVERYTHING,
+    STRUCTURE,
+    Watch,
+    cached,
+    forget,
+    note_attribute_edit,
+    recall,
+    remember,
+    root,
+)
+from tureen._core.columns import split_tokens, value_text
 
+# Copy, compare and store a subtree.
+from tureen._core.copying import are_equal, copy_rows, node_at, restore, stored_form
 
-class Traits(NamedTuple):
-    """What varies little between rows."""
+# Move about and scan, without making nodes.
+from tureen._core.cursor import Cursor, Walk, at, walk
 
-    node_class: type
-    is_tag: bool
-    namespace: str | None
-    prefix: str | None
-    dialect: Dialect
+# What a row is, and which parse it came from.
+from tureen._core.dialect import (
+    DROP_FIRST_NEWLINE,
+    RAW_TEXT_ELEMENTS,
+    TEXT_ONLY_ELEMENTS,
+    XHTML,
+    XML_NAMESPACE,
+    XMLNS_NAMESPACE,
+    Dialect,
+    Factory,
+    Node,
+    Traits,
+)
 
+# Make nodes, and edit.
+from tureen._core.edit import (
+    as_nodes,
+    assign,
+    create_string,
+    create_tag,
+    decompose,
+    delete_child,
+    extract,
+    insert,
+    insert_beside,
+    is_created,
+    rename,
+    replace,
+    set_child,
+    set_position,
+    set_traits,
+    smooth,
+    unwrap,
+    wrap,
+)
 
-class Visitor:
-    """What `Rows.visit` calls."""
+# Hand out nodes to a loop that may edit.
+from tureen._core.iterators import descendants, follow, strings
+from tureen._core.lifetime import collect_if_due, note_tree
+from tureen._core.listings import contents, forget_contents, index
 
-    def enter(self, row: int) -> bool:
-        """A tag starts. False skips its inside, and its `leave`."""
-        return True
+# Write markup.
+from tureen._core.prettify import IndentingPrinter
+from tureen._core.printer import Printer, Style, is_raw_text, print_string
 
-    def leave(self, row: int) -> None:
-        """A tag ends."""
+# Keep only part of a parse.
+from tureen._core.records import RecordFinder, start_tag, strain
 
-    def text(self, row: int) -> None:
-        """A string of any class."""
+# Go from a node to its relatives and its text.
+from tureen._core.relatives import (
+    end_of_only_children,
+    first_child,
+    get_text,
+    has_children,
+    is_xml,
+    last_descendant,
+    name_of,
+    next_element,
+    next_sibling,
+    no_name,
+    only_string,
+    parent,
+    position_of,
+    previous_element,
+    previous_sibling,
+    traits_of,
+    usual_text_kinds,
+)
 
+# Read a subtree as numbered rows, or as enter and leave events.
+from tureen._core.rows import Rows, Visitor
+from tureen._core.table import DOCUMENT_NAME, NODE_SLOTS, TAG_SLOTS, Table
 
-class Rows:
-    """A private copy of a subtree, as numbered rows in document order. Row 0 is the node."""
+# Write a parser's events.
+from tureen._core.writer import Mark, OpenNames, Writer, become_document
 
-    def __init__(self, node: PageElement) -> None:
-        self._snapshot = Snapshot(node)
-        table = self._table = self._snapshot.table
-        self._names, self._values, self._sizes = table.names, table.values, table.sizes
-        self._rows_by_id: dict[int, int] = {}
-
-    def __len__(self) -> int:
-        return len(self._names)
-
-    def is_tag(self, row: int) -> bool:
-        return self._names[row].__class__ is str
-
-    def name(self, row: int) -> str:
-        name = self._names[row]
-        return name if name.__class__ is str else ""
-
-    def text(self, row: int) -> str:
-        text: str = self._values[row]
-        return text
-
-    def traits(self, row: int) -> Traits:
-        return _traits(self._table, row)
-
-    def attribute(self, row: int, key: str) -> str | None:
-        return value_text(self._values[row][key]) if self.has_attribute(row, key) else None
-
-    def has_attribute(self, row: int, key: str) -> bool:
-        return self._names[row].__class__ is str and key in self._values[row]
-
-    def tokens(self, row: int, key: str) -> list[str]:
-        return split_tokens(self.attribute(row, key) or "")
-
-    def attributes(self, row: int) -> dict[str, str]:
-        given = self._values[row] if self.is_tag(row) else {}
-        return {key: value_text(value) for key, value in given.items()}
-
-    def end(self, row: int) -> int:
-        return row + self._sizes[row]
-
-    def parent(self, row: int) -> int:
-        return row - self._table.ups[row] if row else -1
-
-    def children(self, row: int) -> list[int]:
-        return self._table.child_rows(row)
-
-    def named(self, names: Set[str], start: int = 0, stop: int = -1) -> list[int]:
-        column = self._names[start : len(self) if stop < 0 else stop]
-        return [row for row, name in enumerate(column, start) if name in names]
-
-    def having(self, key: str) -> list[int]:
-        found = [row for row, value in enumerate(self._values) if key in value]
-        return list(filter(self.is_tag, found))
-
-    def distinct_names(self) -> set[str]:
-        return {name for name in set(self._names) if name.__class__ is str}
-
-    def node(self, row: int) -> Any:
-        return self._snapshot.node(row)
-
-    def row_of(self, node: PageElement) -> int:
-        if id(node) not in self._rows_by_id:
-            self._rows_by_id = {id(made): row for row, made in self._snapshot.existing_nodes()}
-        return self._rows_by_id.get(id(node), -1)
-
-    def rename(self, row: int, name: str) -> None:
-        self._names[row] = name
-
-    def set_text(self, row: int, text: str) -> None:
-        self._values[row] = text
-
-    def set_end(self, row: int, end: int) -> None:
-        self._sizes[row] = end - row
-        vars(self._table).pop("ups", None)
-
-    def visit(self, visitor: Visitor, top: int = 0) -> None:
-        names, sizes = self._names, self._sizes
-        stack: list[tuple[int, int]] = []
-        row, end = top + 1, top + sizes[top]
-        while stack or row < end:
-            if row >= end:
-                opened, end = stack.pop()
-                visitor.leave(opened)
-            elif names[row].__class__ is not str:
-                visitor.text(row)
-                row += 1
-            elif visitor.enter(row):
-                stack.append((row, end))
-                end = row + sizes[row]
-                row += 1
-            else:
-                row += sizes[row]
-
-
-def _traits(table: Table, row: int) -> Traits:
-    name, held = table.names[row], table.traits[row]
-    is_tag = name.__class__ is str
-    node_class = held.node_class if is_tag else name
-    return Traits(node_class, is_tag, held.namespace, held.prefix, held.dialect)
-
-
-def traits_of(node: PageElement) -> Traits:
-    return _traits(node._table_, node._row_)
-
-
-def attribute_of(node: PageElement, key: str) -> str | None:
-    value = node._table_.values[node._row_]
-    return value_text(value[key]) if traits_of(node).is_tag and key in value else None
+IS_COMPILED = not isinstance(parent, FunctionType)

@@ -7,15 +7,15 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from tureen._core import Rows
+from tureen import _core as core
+from tureen._core import Rows, at, traits_of
 from tureen._extract.form_owners import Control, controls_in, controls_of, form_of
 from tureen._extract.input_values import sanitized
-from tureen._extract.page_scan import attribute_text, rows_from
+from tureen._extract.page_scan import attribute_text, tags_from
 from tureen._extract.view.implied_ends import end_unclosed
 from tureen._extract.view.roles import is_text
 from tureen._extract.view.spaces import collapse
 from tureen._support import plain_newlines
-from tureen._tree import walk
 
 if TYPE_CHECKING:
     from tureen.element import Tag
@@ -57,9 +57,9 @@ def get_form_data(tag: Tag) -> list[Pair]:
 def _controls_for(tag: Tag, pressed: Tag | None) -> list[Control]:
     if pressed is not None and (form := form_of(pressed)) is not None:
         return controls_of(form)
-    if tag._name_ == "form":
+    if tag.name == "form":
         return controls_of(tag)
-    forms = [table.node(row) for table, row in rows_from(tag, {"form"})]
+    forms = [place.node() for place in tags_from(tag, {"form"})]
     if len(forms) > 1:
         raise ValueError(
             f"There are {len(forms)} forms here, and a browser submits only one. Call "
@@ -69,22 +69,22 @@ def _controls_for(tag: Tag, pressed: Tag | None) -> list[Control]:
 
 
 def _attribute(tag: Tag, name: str) -> str:
-    return attribute_text(tag._table_, tag._row_, name)
+    return attribute_text(at(tag), name)
 
 
 def _kind(tag: Tag) -> str:
     """A control's type, and "" for any other tag."""
-    if tag._name_ == "input":
+    if tag.name == "input":
         return _attribute(tag, "type").lower() or "text"
-    if tag._name_ == "button":
+    if tag.name == "button":
         return "button" if _attribute(tag, "type").lower() in ("button", "reset") else "submit"
-    return tag._name_ if tag._name_ in ("select", "textarea") else ""
+    return tag.name if tag.name in ("select", "textarea") else ""
 
 
 def _values(field: Tag, kind: str, name: str) -> list[str]:
-    if field._name_ == "select":
+    if field.name == "select":
         return _selected_values(field)
-    if field._name_ == "textarea":
+    if field.name == "textarea":
         return [_written_text(field)]
     if kind in ("checkbox", "radio"):
         value = _attribute(field, "value") if field.has_attr("value") else "on"
@@ -94,13 +94,13 @@ def _values(field: Tag, kind: str, name: str) -> list[str]:
     if kind == "hidden" and name.lower() == "_charset_":
         return ["UTF-8"]
     if kind == "submit":
-        has_own_label = field._name_ == "button" or field.has_attr("value")
+        has_own_label = field.name == "button" or field.has_attr("value")
         return [_attribute(field, "value") if has_own_label else "Submit"]
     return [sanitized(kind, partial(_attribute, field), field.has_attr("multiple"))]
 
 
 def _written_text(textarea: Tag) -> str:
-    traits = textarea._traits
+    traits = traits_of(textarea)
     text = plain_newlines("".join(map(_as_written, textarea.contents)))
     # HTML, 13.2.6.4.7: a newline just after the start tag is dropped, but not by every parser.
     keeps_first = traits.edited or traits.dialect.is_xml or traits.dialect.drops_first_newline
@@ -167,5 +167,5 @@ def _direction(field: Tag, value: str) -> str:
             return stated
         if _kind(node) == "tel":
             break
-        node = walk.parent(node)
+        node = core.parent(node)
     return "ltr"

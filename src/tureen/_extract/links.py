@@ -6,11 +6,9 @@ import re
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
-from tureen._extract import bases
-from tureen._extract.page_scan import attribute_text, is_html, rows_from, runs_of
+from tureen._core import XHTML, Cursor, at, base_at, join_url, walk
+from tureen._extract.page_scan import attribute_text, tags_from
 from tureen._support import CONTROLS_AND_SPACE, Memo, warn
-from tureen._tree.dialect import XHTML
-from tureen._tree.table import Table
 from tureen.exceptions import UnusualUsageWarning
 
 if TYPE_CHECKING:
@@ -53,28 +51,28 @@ def get_url(tag: Tag, attribute: str | None) -> str | None:
         raise TypeError(f"get_url() takes an attribute's name, not {type(attribute).__name__}.")
     if not tag.has_attr(attribute):
         return None
-    table, row = tag._table_, tag._row_
-    base = bases.address_of(tag) if _is_base(table, row) else bases.base_of(tag)
-    return _rewrite(table, row, attribute, lambda url: _resolve(base, url))
+    place = at(tag)
+    base = _base_for(place)
+    return _rewrite(place, attribute, lambda url: _resolve(base, url))
 
 
 def get_links(tag: Tag) -> list[str]:
-    base_at, resolved = _base_finder(tag), Memo(_resolve_pair)
+    resolved = Memo(_resolve_pair)
     links = []
-    for table, row in rows_from(tag, _HYPERLINKS | {"link"} if tag._is_xml else _HYPERLINKS):
-        traits = table.traits[row]
-        is_feed_link = table.names[row] == "link"
+    for place in tags_from(tag, _HYPERLINKS | {"link"} if tag._is_xml else _HYPERLINKS):
+        traits = place.traits
+        is_feed_link = place.name == "link"
         if is_feed_link and traits.namespace == XHTML:
             continue
-        if key := next(filter(table.values[row].__contains__, _HREFS), None):
-            links.append(resolved[base_at(table, row), attribute_text(table, row, key)])
-        elif is_feed_link and (text := table.node(row).get_text().strip()):
-            links.append(resolved[base_at(table, row), text])
+        if key := next(filter(place.has_attribute, _HREFS), None):
+            links.append(resolved[base_at(place), attribute_text(place, key)])
+        elif is_feed_link and (text := place.node().get_text().strip()):
+            links.append(resolved[base_at(place), text])
     return links
 
 
 def make_absolute(tag: Tag) -> None:
-    base_at, resolved = _base_finder(tag), Memo(_resolve_pair)
+    resolved = Memo(_resolve_pair)
     base: str | None = None
     left_relative = []
 
@@ -85,11 +83,11 @@ def make_absolute(tag: Tag) -> None:
         return resolved[base, url]
 
     changes = []
-    for table, row, key in _url_attributes(tag):
-        base = bases.address_of(table.node(row)) if _is_base(table, row) else base_at(table, row)
-        new = _rewrite(table, row, key, absolute)
-        if new != attribute_text(table, row, key):
-            changes.append((table.node(row), key, new))
+    for place, key in _url_attributes(tag):
+        base = _base_for(place)
+        new = _rewrite(place, key, absolute)
+        if new != attribute_text(place, key):
+            changes.append((place.node(), key, new))
     for node, key, new in changes:
         node[key] = new
     if left_relative:
@@ -100,54 +98,44 @@ def make_absolute(tag: Tag) -> None:
         )
 
 
-def _url_attributes(tag: Tag) -> Iterator[tuple[Table, int, str]]:
-    has_none = _URL_ATTRIBUTES.isdisjoint
-    for table, start, stop in runs_of(tag):
-        for row, attrs in enumerate(table.values_between(start, stop), start):
-            if attrs.__class__ is str or has_none(attrs):
-                continue
-            for key in filter(_URL_ATTRIBUTES.__contains__, attrs):
-                if _is_relative_to_base(table, row, key):
-                    yield table, row, key
+def _url_attributes(tag: Tag) -> Iterator[tuple[Cursor, str]]:
+    rows = walk(tag, True)
+    while rows.seek_tag():
+        for key in rows.attributes():
+            if key in _URL_ATTRIBUTES and _is_relative_to_base(rows, key):
+                yield rows.copy(), key
 
 
-def _is_relative_to_base(table: Table, row: int, key: str) -> bool:
-    name = table.names[row]
+def _is_relative_to_base(place: Cursor, key: str) -> bool:
+    name = place.name
     if key not in _ON_ANY_TAG and name not in _ON_SOME_TAGS[key]:
         return False
     if key == "content":
-        return _is_refresh(table, row)
+        return _is_refresh(place)
     if key in _HREFS and name in _HYPERLINKS:
         return True
     # An empty src loads nothing, and SVG's <use href="#icon"> means this document, wherever it is.
-    url = attribute_text(table, row, key).strip(CONTROLS_AND_SPACE)
+    url = attribute_text(place, key).strip(CONTROLS_AND_SPACE)
     return bool(url) and not (key in _HREFS and name != "link" and url.startswith("#"))
 
 
-def _is_refresh(table: Table, row: int) -> bool:
-    return attribute_text(table, row, "http-equiv").lower() == "refresh"
+def _is_refresh(place: Cursor) -> bool:
+    return attribute_text(place, "http-equiv").lower() == "refresh"
 
 
-def _is_base(table: Table, row: int) -> bool:
-    return table.names[row] == "base" and is_html(table.traits[row])
+def _base_for(place: Cursor) -> str | None:
+    is_base = place.name == "base" and place.traits.is_html
+    return (place.traits.dialect.base_url or None) if is_base else base_at(place)
 
 
-def _base_finder(top: Tag) -> Callable[[Table, int], str | None]:
-    """Return a function that gives the base of any row in a tag."""
-    base = bases.base_of(top)
-    if top._is_xml or (top._open_ and not base):
-        return lambda table, row: bases.base_of(table.node(row))
-    return lambda table, row: base
-
-
-def _rewrite(table: Table, row: int, key: str, change: Callable[[str], str]) -> str:
+def _rewrite(place: Cursor, key: str, change: Callable[[str], str]) -> str:
     """An attribute's value, with a function applied to each URL in it."""
-    value = attribute_text(table, row, key)
+    value = attribute_text(place, key)
     if key.endswith(_SOURCE_SETS):
         pattern = _SOURCE
     elif key == "ping":
         pattern = _WORD
-    elif key == "content" and _is_refresh(table, row):
+    elif key == "content" and _is_refresh(place):
         pattern = _REFRESH
     else:
         return change(value)
@@ -155,10 +143,10 @@ def _rewrite(table: Table, row: int, key: str, change: Callable[[str], str]) -> 
 
 
 def _resolve(base: str | None, url: str) -> str:
-    resolved = bases.join(base, url)
+    resolved = join_url(base, url)
     if resolved is not None:
         return resolved
-    if base and bases.join(None, base) is None:
+    if base and join_url(None, base) is None:
         raise ValueError(
             f"base_url must be a whole URL, such as 'https://example.com/page', not {base!r}. "
             "For a file, use Path(name).resolve().as_uri()."
@@ -172,4 +160,4 @@ def _resolve_pair(base_and_url: tuple[str | None, str]) -> str:
 
 def _is_relative(url: str) -> bool:
     """Whether a URL lacks nothing but a base."""
-    return bases.join(None, url) is None and bases.join("x://host/", url) is not None
+    return join_url(None, url) is None and join_url("x://host/", url) is not None

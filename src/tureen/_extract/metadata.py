@@ -6,11 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from tureen._extract.page_scan import attribute_text, rows_from, with_plain_newlines
-from tureen._output.text import EveryKind, text_below
+from tureen._core import Cursor, split_tokens
+from tureen._extract.page_scan import attribute_text, tags_from, with_plain_newlines
 from tureen._support import ASCII_SPACES, warn
-from tureen._tree.attributes import split_tokens
-from tureen._tree.table import Table
 
 if TYPE_CHECKING:
     from tureen.element import Tag
@@ -25,37 +23,37 @@ _ONLY_ABOUT_THE_GRAPH = frozenset({"@context", "@graph", "@id"})
 
 def get_meta(tag: Tag) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
-    for table, row in rows_from(tag, {"meta"}):
-        attrs = table.values[row]
+    for place in tags_from(tag, {"meta"}):
+        attrs = place.attributes()
         if "charset" in attrs:
-            found.setdefault("charset", []).append(attribute_text(table, row, "charset"))
+            found.setdefault("charset", []).append(attribute_text(place, "charset"))
         # Twitter's cards were long documented with `value`.
         if source := next(filter(attrs.__contains__, ("content", "value")), None):
-            for name in _meta_names(table, row):
-                found.setdefault(name, []).append(attribute_text(table, row, source))
+            for name in _meta_names(place):
+                found.setdefault(name, []).append(attribute_text(place, source))
     return found
 
 
-def _meta_names(table: Table, row: int) -> Iterator[str]:
+def _meta_names(place: Cursor) -> Iterator[str]:
     """HTML, 4.2.5: names ignore case. Microdata's do not, and they and RDFa's come in lists."""
     names = []
-    for key in table.values[row]:
+    for key in place.attributes():
         if key in ("name", "http-equiv"):
-            names.append(attribute_text(table, row, key).strip(ASCII_SPACES).lower())
+            names.append(attribute_text(place, key).strip(ASCII_SPACES).lower())
         elif key == "property":
-            names += split_tokens(attribute_text(table, row, key).lower())
+            names += split_tokens(attribute_text(place, key).lower())
         elif key == "itemprop":
-            names += split_tokens(attribute_text(table, row, key))
+            names += split_tokens(attribute_text(place, key))
     return filter(None, dict.fromkeys(names))
 
 
 def get_json_ld(tag: Tag) -> list[dict[str, Any]]:
     objects: list[dict[str, Any]] = []
-    blocks = (place for place in rows_from(tag, {"script"}) if _is_json_ld(*place))
-    for number, (table, row) in enumerate(blocks, 1):
-        text = text_below(table.node(row), EveryKind(), "", False)
+    blocks = (place for place in tags_from(tag, {"script"}) if _is_json_ld(place))
+    for number, place in enumerate(blocks, 1):
+        text = place.node().get_text(types=None)
         try:
-            for value in _json_values(with_plain_newlines(text, table.traits[row])):
+            for value in _json_values(with_plain_newlines(text, place.traits)):
                 objects += _flattened(value)
         except (ValueError, RecursionError) as error:
             reason = "it is nested too deeply" if isinstance(error, RecursionError) else error
@@ -64,8 +62,8 @@ def get_json_ld(tag: Tag) -> list[dict[str, Any]]:
     return objects
 
 
-def _is_json_ld(table: Table, row: int) -> bool:
-    media_type = attribute_text(table, row, "type").partition(";")[0]
+def _is_json_ld(place: Cursor) -> bool:
+    media_type = attribute_text(place, "type").partition(";")[0]
     return media_type.strip().lower() == "application/ld+json"
 
 

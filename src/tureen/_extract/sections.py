@@ -6,18 +6,17 @@ from collections.abc import Callable, Iterable, Iterator, Set
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from tureen._extract.page_scan import attribute_text, count_rows, runs_of
+from tureen import _core as core
+from tureen._core import Cursor, at
+from tureen._extract.page_scan import attribute_text
 from tureen._extract.view.roles import HEADINGS, is_text
-from tureen._tree import walk
-from tureen._tree.snapshot import Snapshot
-from tureen._tree.table import Table
 from tureen.css import _binding
 
 if TYPE_CHECKING:
     from tureen.element import PageElement, Tag
 
 #: Says whether a section stops at a tag's row.
-Stop = Callable[[Table, int], bool]
+Stop = Callable[[Cursor], bool]
 
 # A section never reaches outside one of these.
 _CONTAINERS = frozenset(
@@ -51,43 +50,35 @@ class Section:
             self._is_stop = _stop_at_selector(start, until)
             self._gather(heading or start, seeks_peer=False)
         elif heading := heading or _heading_leading(start):
-            rank = _rank(heading._table_, heading._row_)
-            self._is_stop = lambda table, row: 0 < _rank(table, row) <= rank
+            rank = _rank(at(heading))
+            self._is_stop = lambda place: 0 < _rank(place) <= rank
             self._gather(heading, seeks_peer=True)
         else:
-            what = "the whole document" if start._is_document else f"<{start._name_}>"
+            what = "the whole document" if start._is_document else f"<{start.name}>"
             raise ValueError(
                 f"get_section() needs a heading, <h1> to <h6>, not {what}. From any other tag, "
                 "say where to stop with until='a CSS selector'."
             )
 
-    def table(self, root: Tag) -> Table:
-        """The section below `root`. It shares the tree's attributes and nodes, so copy it."""
-        table = root._table_.slice(0, 1)
-        table.nodes[0] = root
-
-        def add(nodes: list[PageElement]) -> None:
-            for snapshot in map(Snapshot, nodes):
-                offset = len(table.names)
-                table.nodes.update((offset + row, node) for row, node in snapshot.existing_nodes())
-                table.extend(snapshot.table, 0, len(snapshot.table.names))
-
-        add(self.whole)
+    def rows(self, root: Tag) -> core.Rows:
+        """The section's rows, below an empty tag."""
+        rows = core.Rows(root)
+        for node in self.whole:
+            rows.add(node)
         unfinished = [0]
         for tag, children in self.cut:
-            unfinished.append(len(table.names))
-            table.nodes[len(table.names)] = tag
-            table.extend(tag._table_, tag._row_, tag._row_ + 1)
-            add(children)
+            unfinished.append(rows.add_start(tag))
+            for node in children:
+                rows.add(node)
         for row in unfinished:
-            table.sizes[row] = len(table.names) - row
-        return table
+            rows.set_end(row, len(rows))
+        return rows
 
     def _gather(self, node: Tag, seeks_peer: bool) -> None:
         """Take what follows a heading, climbing out of the tags that only wrap it."""
-        while (above := walk.parent(node)) is not None:
+        while (above := core.parent(node)) is not None:
             self.container = above
-            if above._name_ in _CONTAINERS or not self._is_first_heading(node):
+            if above.name in _CONTAINERS or not self._is_first_heading(node):
                 self._take(_after(node))
                 return
             few = list(islice(_after(node), _FEW + 1))
@@ -134,38 +125,35 @@ class Section:
         return is_aside and _first(node, self._is_stop) is None
 
 
-def _rank(table: Table, row: int) -> int:
+def _rank(place: Cursor) -> int:
     """1 to 6 for a heading, by its name or by ARIA's `role`, and otherwise 0."""
-    name = table.names[row]
+    name = place.name
     if name in HEADINGS:
         return int(name[1])
-    if table.values[row].get("role") != "heading":
+    if place.attribute("role") != "heading":
         return 0
-    level = attribute_text(table, row, "aria-level").strip()
+    level = attribute_text(place, "aria-level").strip()
     return int(level) if level in ("1", "2", "3", "4", "5", "6") else 2
 
 
 def _stop_at_selector(start: Tag, selector: Any) -> Stop:
-    compiled = start.css.compile(selector)
-    new_matcher = _binding.soupsieve().css_match.CSSMatch
-    matcher = new_matcher(compiled.selectors, start, compiled.namespaces, compiled.flags)
-    return lambda table, row: bool(matcher.match(table.node(row)))
+    return _binding.selection(start.css.compile(selector), start).accepts
 
 
 def _heading_around(tag: Tag) -> Tag | None:
     """The heading that a tag is, or is inside, as `<h2><span id="History">` is."""
-    near = islice(walk.follow(tag, walk.parent), _FEW)
-    return next((node for node in near if _rank(node._table_, node._row_)), None)
+    near = islice(core.follow(tag, core.parent), _FEW)
+    return next((node for node in near if _rank(at(node))), None)
 
 
 def _heading_leading(tag: Tag) -> Tag | None:
-    heading = None if tag._is_document else _first(tag, lambda *place: _rank(*place) > 0)
+    heading = None if tag._is_document else _first(tag, lambda place: _rank(place) > 0)
     return heading if heading is not None and _is_led_by(tag, heading) else None
 
 
 def _is_led_by(outer: PageElement, inner: Any) -> bool:
     while inner is not outer and _leads(inner):
-        inner = walk.parent(inner)
+        inner = core.parent(inner)
     return inner is outer
 
 
@@ -177,8 +165,8 @@ def _leads(node: PageElement) -> bool:
 
 def _is_header(tag: Tag) -> bool:
     """Whether a tag is a heading with its subtitle or byline, and not the section's body."""
-    classes = attribute_text(tag._table_, tag._row_, "class").lower()
-    return tag._name_ in _HEADERS or "head" in classes or "title" in classes
+    classes = attribute_text(at(tag), "class").lower()
+    return tag.name in _HEADERS or "head" in classes or "title" in classes
 
 
 def _is_label(node: Any) -> bool:
@@ -188,7 +176,7 @@ def _is_label(node: Any) -> bool:
 
 def _is_bracketed(node: Any) -> bool:
     """Whether a node is something like "[edit]"."""
-    if node.name is not None and (node.name not in _LABELS or count_rows(node) > _FEW):
+    if node.name is not None and (node.name not in _LABELS or _has_many_rows(node)):
         return False
     text: str = node.get_text().strip()
     return text.startswith("[") and text.endswith("]")
@@ -198,51 +186,56 @@ def _is_worth_keeping(trimming: Any) -> bool:
     """A link beside a heading is, unless it is something like "[edit]" or "¶"."""
     text = trimming.get_text().strip()
     if trimming.name is not None:
-        if "edit" in attribute_text(trimming._table_, trimming._row_, "class"):
+        if "edit" in attribute_text(at(trimming), "class"):
             return False
-        if _first(trimming, lambda table, row: table.names[row] in _MEDIA) is not None:
+        if _first(trimming, lambda place: place.name in _MEDIA) is not None:
             return True
     return any(map(str.isalnum, text)) and not (text.startswith("[") and text.endswith("]"))
 
 
 def _has_content(node: PageElement) -> bool:
     return any(
-        table.names[row] in _MEDIA or (is_text(table.names[row]) and table.values[row].strip())
-        for table, row in _rows(node, _UNSEEN)
+        place.name in _MEDIA or (_is_text(place) and place.text.strip())
+        for place in _rows(node, _UNSEEN)
     )
 
 
 def _has_words(node: PageElement) -> bool:
     """Whether a node has letters or digits that are not part of a link or a button."""
     return any(
-        is_text(table.names[row]) and any(map(str.isalnum, table.values[row]))
-        for table, row in _rows(node, _UNSEEN_OR_PRESSED)
+        _is_text(place) and any(map(str.isalnum, place.text))
+        for place in _rows(node, _UNSEEN_OR_PRESSED)
     )
+
+
+def _is_text(place: Cursor) -> bool:
+    return not place.is_tag and is_text(place.traits.node_class)
 
 
 def _first(node: PageElement, is_wanted: Stop) -> Any:
     """The first tag that passes a test, the node itself included, or None."""
-    for table, row in _rows(node, _UNSEEN):
-        if table.names[row].__class__ is str and is_wanted(table, row):
-            return table.node(row)
+    for place in _rows(node, _UNSEEN):
+        if place.is_tag and is_wanted(place):
+            return place.node()
     return None
 
 
-def _rows(node: Any, opaque: Set[str]) -> Iterator[tuple[Table, int]]:
+def _rows(node: PageElement, opaque: Set[str]) -> Iterator[Cursor]:
     """A node's rows, read only as far as needed, without the insides of some tags."""
-    done = resume = 0
-    for table, start, stop in runs_of(node):
-        for row in range(start, stop):
-            if done + row - start >= resume:
-                yield table, row
-                if table.names[row] in opaque:
-                    resume = done + row - start + count_rows(table.node(row))
-        done += stop - start
+    rows = core.walk(node, True)
+    while rows.advance():
+        yield rows
+        if rows.name in opaque:
+            rows.skip()
+
+
+def _has_many_rows(node: PageElement) -> bool:
+    return next(islice(_rows(node, frozenset()), _FEW, None), None) is not None
 
 
 def _after(node: PageElement) -> Iterator[PageElement]:
-    return walk.follow(walk.next_sibling(node), walk.next_sibling)
+    return core.follow(core.next_sibling(node), core.next_sibling)
 
 
 def _before(node: PageElement) -> Iterator[PageElement]:
-    return walk.follow(walk.previous_sibling(node), walk.previous_sibling)
+    return core.follow(core.previous_sibling(node), core.previous_sibling)

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from tureen._extract.bases import address_of
+from tureen._core import at, traits_of
+from tureen._display import clipped
 from tureen._extract.page_scan import attribute_text
-from tureen._output.display import clipped
 from tureen.css import _binding
 from tureen.exceptions import NoMatchError
 
@@ -41,7 +41,7 @@ def no_match(tag: Tag, selector: Any) -> NoMatchError:
 
 
 def no_attribute(tag: Tag, selector: Any, match: Tag, name: str) -> NoMatchError:
-    names = ", ".join(map(str, match._table_.values[match._row_]))
+    names = ", ".join(at(match).attributes())
     return NoMatchError(
         f"The first match for {getattr(selector, 'pattern', selector)!r} in {_describe(tag)} is "
         f"{_describe(match)}, which has no attribute {name!r}. "
@@ -51,15 +51,15 @@ def no_attribute(tag: Tag, selector: Any, match: Tag, name: str) -> NoMatchError
 
 def _describe(tag: Tag) -> str:
     if tag._is_document:
-        address = address_of(tag)
+        address = traits_of(tag).dialect.base_url
         return f"the document at {address}" if address else "the document"
     attrs = "".join(
-        f' {key}="{clipped(attribute_text(tag._table_, tag._row_, key), 60)}"'
+        f' {key}="{clipped(attribute_text(at(tag), key), 60)}"'
         for key in ("id", "class")
         if tag.has_attr(key)
     )
     line = f" on line {tag.sourceline}" if tag.sourceline else ""
-    return f"<{tag._traits.qualified(tag._name_)}{attrs}>{line}"
+    return f"<{traits_of(tag).qualified(tag.name)}{attrs}>{line}"
 
 
 def _alternatives(selector: str) -> list[list[str]]:

@@ -1,1 +1,1 @@
-"""Compile `find_all`'s arguments once, and run them over rows."""
+"""Compile `find_all`'s arguments once, and run them along an axis."""

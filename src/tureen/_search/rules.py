@@ -3,24 +3,28 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from mypy_extensions import mypyc_attr
+
+from tureen._core import value_text
 from tureen._support import warn
-from tureen._tree.attributes import value_text
 from tureen.exceptions import UnusualUsageWarning
 
 
+@mypyc_attr(serializable=True)
 class Rule:
     """The alternatives that one argument allows, sorted by how they are tested."""
 
-    __slots__ = ("absent", "functions", "patterns", "present", "strings")
-
     def __init__(self, spec: Any) -> None:
-        self.present = self.absent = False
+        self.present = False
+        self.absent = False
         self.patterns: tuple[Any, ...] = ()
         self.functions: tuple[Callable[[Any], Any], ...] = ()
         self.strings: set[str] = set()
-        if spec.__class__ is str:
-            self.strings.add(spec)
-        elif not _is_list(spec):
+        #: Whether any string is a name with its namespace, as in `{uri}name`.
+        self.has_namespaces = False
+        if type(spec) is str:
+            self._allow_text(spec)
+        elif isinstance(spec, bool) or not _is_list(spec):
             self._allow(False if spec is None else spec)
         else:
             for item in spec:
@@ -36,13 +40,17 @@ class Rule:
         elif item is False:
             self.absent = True
         elif isinstance(item, bytes):
-            self.strings.add(item.decode())
+            self._allow_text(item.decode())
         elif callable(item):
             self.functions += (item,)
         elif hasattr(item, "search"):
             self.patterns += (item,)
         else:
-            self.strings.add(str(item))
+            self._allow_text(str(item))
+
+    def _allow_text(self, text: str) -> None:
+        self.strings.add(text)
+        self.has_namespaces = self.has_namespaces or text.startswith("{")
 
     def __repr__(self) -> str:
         flags = [True] * self.present + [False] * self.absent
@@ -72,11 +80,11 @@ class Rule:
             return True
         return self.calls_accept(text) if self.functions else False
 
-    def matches_value(self, value: Any) -> bool:
+    def matches_value(self, value: object) -> bool:
         """Test an attribute. A list matches by any one item, or as a whole."""
         if value is None or isinstance(value, str):
             return self.matches(value)
-        if isinstance(value, list | tuple):
+        if isinstance(value, (list, tuple)):
             for item in value:
                 if self.matches(item if isinstance(item, str) else str(item)):
                     return True
@@ -85,5 +93,5 @@ class Rule:
         return self.matches(value_text(value))
 
 
-def _is_list(spec: Any) -> bool:
-    return not isinstance(spec, str | bytes) and isinstance(spec, Iterable) and not callable(spec)
+def _is_list(spec: object) -> bool:
+    return not isinstance(spec, (str, bytes)) and isinstance(spec, Iterable) and not callable(spec)

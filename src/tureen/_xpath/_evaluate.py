@@ -7,15 +7,15 @@ from collections.abc import Mapping
 from numbers import Number
 from typing import TYPE_CHECKING, Any
 
-from tureen._search.results import ResultSet
 from tureen._xpath import _functions
-from tureen._xpath._cache import View, view_around
+from tureen._xpath._cache import mirror_around
 from tureen._xpath._excerpt import Excerpt
 from tureen._xpath._mirror import Mirror
 from tureen._xpath._reach import ANYWHERE
 from tureen._xpath._spelling import StandIns, decode_name, is_ordinary
 from tureen._xpath._tokens import shown
 from tureen._xpath._translate import Translation, translate
+from tureen.filter import ResultSet
 
 if TYPE_CHECKING:
     from tureen.element import PageElement, Tag
@@ -36,10 +36,10 @@ def evaluate(
     try:
         translation = translate(str.__str__(path), "" in given)
         search = _Search(tag, translation, given, _values(translation, variables, path))
-        view = search.view()
+        mirror = search.mirror()
         for prefix in translation.prefixes.difference(given):
-            _check_prefix(prefix, tag, view, path)
-        return search.result(view)
+            _check_prefix(prefix, tag, mirror, path)
+        return search.result(mirror)
     except XPathError as error:
         why = str(error)
         if why == "Invalid type":
@@ -55,44 +55,44 @@ class _Search:
     ) -> None:
         self._tag, self._translation, self._given, self._values = tag, translation, given, values
 
-    def view(self) -> View:
+    def mirror(self) -> Mirror:
         reach = self._translation.reach
         if list in map(type, self._values.values()):  # A variable's tags may be anywhere.
-            return view_around(self._tag, ANYWHERE, reach.reads_attributes)
+            return mirror_around(self._tag, ANYWHERE, reach.reads_attributes)
         excerpt_of = self._excerpt_of if reach.fits_excerpt else None
-        return view_around(self._tag, reach.levels, reach.reads_attributes, excerpt_of)
+        return mirror_around(self._tag, reach.levels, reach.reads_attributes, excerpt_of)
 
-    def result(self, view: View) -> Any:
-        translation, mirror = self._translation, view.mirror
+    def result(self, mirror: Mirror) -> Any:
+        translation = self._translation
         # libxml2 climbs to the root for each pair of nodes that it puts in order, and compares
         # every pair to weed out repeats. Where that would tell, Python does both.
-        is_slow = mirror.is_deep or (translation.merges and view.size > _MOST_ROWS_MERGED)
+        is_slow = mirror.is_deep or (translation.merges and len(mirror.rows) > _MOST_ROWS_MERGED)
         if is_slow and translation.collecting_path:
-            functions = self._run(translation.collecting_path, view)[1]
+            functions = self._run(translation.collecting_path, mirror)[1]
             result = _in_document_order(functions.collected, mirror)
         else:
-            result, functions = self._run(translation.path, view)
+            result, functions = self._run(translation.path, mirror)
         if isinstance(result, list):
-            return ResultSet(None, _own_nodes(result, view, functions.stand_ins))
+            return ResultSet(None, _own_nodes(result, mirror, functions.stand_ins))
         return functions.stand_ins.decode(result) if isinstance(result, str) else result
 
-    def _excerpt_of(self, top: PageElement) -> View | None:
+    def _excerpt_of(self, top: PageElement) -> Mirror | None:
         """The narrowest excerpt that gives the same result as the whole, if any does."""
         reach = self._translation.reach
         for width in _EXCERPT_WIDTHS:
             excerpt = Excerpt(self._tag, top, reach, width)
-            view = View(top, None, excerpt)
+            mirror = Mirror(excerpt.rows)
             unsure = [step for axis, step in reach.sibling_steps if axis in excerpt.cut_axes]
-            if all(self._run(step, view)[0] for step in unsure):
-                return view
+            if all(self._run(step, mirror)[0] for step in unsure):
+                return mirror
         return None
 
-    def _run(self, path: str, view: View) -> tuple[Any, _functions.Functions]:
+    def _run(self, path: str, mirror: Mirror) -> tuple[Any, _functions.Functions]:
         tag, values = self._tag, self._values
-        stand_ins = _stand_ins(view, values)
-        arguments = {name: _for_lxml(value, view, stand_ins) for name, value in values.items()}
-        functions = _functions.Functions(view.mirror, self._given, tag._namespaces, stand_ins)
-        run, context = _compile(path), view.mirror.elements[view.row_of(tag) or 0]
+        stand_ins = _stand_ins(mirror, values)
+        arguments = {name: _for_lxml(value, mirror, stand_ins) for name, value in values.items()}
+        functions = _functions.Functions(mirror, self._given, tag._namespaces, stand_ins)
+        run, context = _compile(path), mirror.elements[max(mirror.rows.row_of(tag), 0)]
         token = _functions.current.set(functions)
         try:
             return run(context, **arguments), functions
@@ -117,13 +117,13 @@ def _checked_namespaces(namespaces: Any) -> dict[str, str]:
     return {prefix or "": uri for prefix, uri in namespaces.items()}
 
 
-def _check_prefix(prefix: str, tag: Tag, view: View, path: str) -> None:
+def _check_prefix(prefix: str, tag: Tag, mirror: Mirror, path: str) -> None:
     """In XML, an unknown prefix is a mistake that would otherwise just find nothing."""
     if not tag._is_xml or prefix == "xml" or prefix in tag._namespaces:
         return
-    if prefix in view.mirror.prefixes:
+    if prefix in mirror.prefixes:
         return
-    if prefix not in view_around(tag, ANYWHERE, True).mirror.prefixes:
+    if prefix not in mirror_around(tag, ANYWHERE, True).prefixes:
         raise ValueError(
             f"The XPath {shown(path)} uses the prefix {prefix!r}, which this document does not "
             f"declare. Leave it out, or pass namespaces={{{prefix!r}: its URI}}."
@@ -151,23 +151,22 @@ def _values(translation: Translation, variables: Mapping[str, Any], path: str) -
     return values
 
 
-def _stand_ins(view: View, values: Mapping[str, Any]) -> StandIns:
-    mirror = view.mirror
+def _stand_ins(mirror: Mirror, values: Mapping[str, Any]) -> StandIns:
     text = "".join([value for value in values.values() if isinstance(value, str)])
     if is_ordinary(text):
         return mirror.stand_ins
     return mirror.stand_ins.covering(text, mirror.private_characters)
 
 
-def _for_lxml(value: Any, view: View, stand_ins: StandIns) -> Any:
+def _for_lxml(value: Any, mirror: Mirror, stand_ins: StandIns) -> Any:
     if isinstance(value, str):
         return stand_ins.encode(value)
     if not isinstance(value, list):
         return value
-    rows: set[Any] = set(map(view.row_of, value))
-    if None in rows:
+    rows = set(map(mirror.rows.row_of, value))
+    if -1 in rows:
         raise ValueError("A tag in an XPath variable must be in the tree that is being searched.")
-    return [view.mirror.elements[row] for row in sorted(rows)]
+    return [mirror.elements[row] for row in sorted(rows)]
 
 
 def _in_document_order(items: list[Any], mirror: Mirror) -> list[Any]:
@@ -185,16 +184,16 @@ def _in_document_order(items: list[Any], mirror: Mirror) -> list[Any]:
     return [by_position[position] for position in sorted(by_position)]
 
 
-def _own_nodes(items: list[Any], view: View, stand_ins: StandIns) -> list[Any]:
-    mirror, found = view.mirror, []
+def _own_nodes(items: list[Any], mirror: Mirror, stand_ins: StandIns) -> list[Any]:
+    found: list[Any] = []
     for item in items:
         if isinstance(item, tuple):  # A namespace node, as (prefix, URI).
             found.append(decode_name(item[1]))
         elif not isinstance(item, str):
             if (row := mirror.row_of(item)) is not None:
-                found.append(view.node(row))
+                found.append(mirror.rows.node(row))
         elif item.is_attribute:  # type: ignore[attr-defined]
             found.append(stand_ins.decode(item))
         else:
-            found += map(view.node, mirror.rows_of_text(item))
+            found += map(mirror.rows.node, mirror.rows_of_text(item))
     return found

@@ -6,8 +6,7 @@ from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from typing import Any, NamedTuple
 
-from tureen._tree.attributes import split_tokens
-from tureen._tree.dialect import XHTML, XML_NAMESPACE, Dialect
+from tureen._core import XHTML, XML_NAMESPACE, Dialect, split_tokens
 from tureen._xpath._mirror import Mirror, split_instruction
 from tureen._xpath._spelling import StandIns, decode_name, encode_name
 
@@ -73,21 +72,21 @@ class Functions:
         return f"{language}-".lower().startswith(f"{wanted}-".lower())
 
     def _name_of(self, nodes: list[Any]) -> Name:
-        node, table = nodes[0] if nodes else None, self._mirror.table
+        node, rows = nodes[0] if nodes else None, self._mirror.rows
         if isinstance(node, tuple):  # A namespace node, as (prefix, URI).
             return Name(local=decode_name(node[0]))
         is_attribute = getattr(node, "is_attribute", False)
         row = self._mirror.row_of(node.getparent() if is_attribute else node)  # type: ignore[union-attr]
         if row is None or node is None or isinstance(node, str) != is_attribute:
             return Name()
-        name, traits = table.names[row], table.traits[row]
+        name, traits = rows.name(row), rows.traits(row)
         if is_attribute:
             written = decode_name(node.attrname)
-            key = next(key for key in table.values[row] if str(key) == written)
+            key = next(key for key in rows.attributes(row) if str(key) == written)
             return _resolved(None, written, getattr(key, "namespace", None), traits.dialect)
-        if name.__class__ is not str:
-            is_instruction = name.PREFIX == "<?"
-            return Name(local=split_instruction(name, table.values[row])[0] * is_instruction)
+        if not traits.is_tag:
+            kind = traits.node_class
+            return Name(local=split_instruction(kind, rows.text(row))[0] * (kind.PREFIX == "<?"))
         if node.getparent() is None:
             return Name()
         return _resolved(traits.prefix, name, traits.namespace, traits.dialect)

@@ -1,4 +1,4 @@
-"""Copy a snapshot's rows into an lxml tree, and find the rows of that tree's nodes.
+"""Copy some rows into an lxml tree, and find the rows of that tree's nodes.
 
 The mirror's root element stands for the document, as an lxml document can hold neither text nor
 a second element. No name in it has a namespace: `_functions` reads those from the rows.
@@ -10,10 +10,8 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import Any
 
+from tureen._core import Rows, Traits, Visitor
 from tureen._support import Memo, lazy
-from tureen._tree import attributes
-from tureen._tree.dialect import Dialect, Traits
-from tureen._tree.table import Table
 from tureen._xpath._spelling import StandIns, encode_name, is_allowed, private_characters
 
 # `encode_name` never gives this, so no name test matches it.
@@ -22,7 +20,7 @@ _DEEP = 1000
 
 
 class Mirror:
-    """An lxml tree for a table that nothing else will change. Threads may share it.
+    """An lxml tree for some rows. Threads may share it.
 
     Attributes:
         elements: Each row's lxml node, or None for text and doctypes. Holding them all keeps
@@ -30,15 +28,16 @@ class Mirror:
             any other order lxml takes quadratic time to free a deep tree.
     """
 
-    def __init__(self, table: Table, is_document: bool) -> None:
-        self.table = table
+    def __init__(self, rows: Rows) -> None:
+        self.rows = rows
         self.stand_ins = StandIns()
-        self.is_deep = False
         try:
-            self._build(is_document)
+            copier = _Copier(rows, self.stand_ins)
         except ValueError:  # Forbidden characters are too rare to look for beforehand.
             self.stand_ins = self.stand_ins.covering("".join(self._texts()), ())
-            self._build(is_document)
+            copier = _Copier(rows, self.stand_ins)
+        self._root, self.elements, self._joined = copier.root, copier.elements, copier.joined
+        self.is_deep = copier.is_deep
         self._rows = dict(zip(map(id, self.elements), count()))
 
     def row_of(self, element: Any) -> int | None:
@@ -48,12 +47,8 @@ class Mirror:
     def rows_of_text(self, text: Any) -> Sequence[int]:
         """The strings that make up one of lxml's text nodes."""
         before = self._rows[id(text.getparent())]
-        first = before + (self.table.sizes[before] if text.is_tail else 1)
+        first = self.rows.end(before) if text.is_tail else before + 1
         return self._joined.get(first) or (first,)
-
-    def attributes_at(self, row: int) -> dict[str, str]:
-        table = self.table
-        return attribute_texts(table.names[row], table.values[row], table.traits[row].dialect)
 
     @lazy
     def private_characters(self) -> frozenset[str]:
@@ -63,115 +58,112 @@ class Mirror:
     def rows_by_id(self) -> dict[str, int]:
         """The first row that has each ID."""
         return {
-            attributes.value_text(self.table.values[row][key]): row
+            value: row
             for row in reversed(list(self.tag_rows()))
             for key in ("xml:id", "id")
-            if key in self.table.values[row]
+            if (value := self.rows.attribute(row, key)) is not None
         }
 
     @lazy
     def prefixes(self) -> set[str | None]:
         """Every prefix that is used or declared, including those that a program has added."""
-        found = {traits.prefix for traits in self.table.traits}
+        found = {self.rows.traits(row).prefix for row in self.tag_rows()}
         for row in self.tag_rows():
-            for name in map(str, (self.table.names[row], *self.table.values[row])):
+            for name in map(str, (self.rows.name(row), *self.rows.attributes(row))):
                 prefix, colon, local = name.partition(":")
                 if colon:
                     found.add(local if prefix == "xmlns" else prefix)
         return found
 
     def tag_rows(self) -> Iterator[int]:
-        return (row for row, name in enumerate(self.table.names) if name.__class__ is str)
+        return filter(self.rows.is_tag, range(len(self.rows)))
 
     def _texts(self) -> Iterator[str]:
-        for row, name in enumerate(self.table.names):
-            if name.__class__ is str:
-                texts = self.attributes_at(row)
-                yield from (name, *map(str, texts), *texts.values())
+        for row in range(len(self.rows)):
+            if self.rows.is_tag(row):
+                texts = self.rows.attributes(row)
+                yield from (self.rows.name(row), *texts, *texts.values())
             else:
-                yield self.table.values[row]
+                yield self.rows.text(row)
 
-    def _build(self, is_document: bool) -> None:
-        """Parsing markup is no quicker than these calls, and libxml2 stops at 2,048 levels."""
+
+class _Copier(Visitor):
+    """Parsing markup is no quicker than these calls, and libxml2 stops at 2,048 levels."""
+
+    def __init__(self, rows: Rows, stand_ins: StandIns) -> None:
         from lxml.etree import Element, SubElement
 
-        table, stand_ins = self.table, self.stand_ins or None
+        self._rows, self._stand_ins, self._new_element = rows, stand_ins, SubElement
         # As bytes, which lxml would otherwise make of each name at each use.
-        spelt: Memo[Any, bytes] = Memo(lambda name: _spell(str(name), self.stand_ins).encode())
-        parent: Any = Element(_ROOT_NAME)
-        self._root = parent
-        self.elements: list[Any] = [None] * len(table.names)
+        self._spelt: Memo[str, bytes] = Memo(lambda name: _spell(str(name), stand_ins).encode())
+        self.root: Any = Element(_ROOT_NAME)
+        self.elements: list[Any] = [None] * len(rows)
         #: For text that is not simply one string, its rows by the row where it begins.
-        self._joined: dict[int, list[int]] = {}
-        elements, stop = self.elements, len(table.names)
-        stack: list[tuple[Any, int]] = []
-        rows = zip(count(), table.names, table.values, table.sizes, table.traits)
-        if is_document:
-            elements[next(rows)[0]] = parent
-        previous: Any = None
-        text_start = int(is_document)
-        text_rows: list[int] = []
+        self.joined: dict[int, list[int]] = {}
+        self.is_deep = False
+        self._parents = [self.root]
+        self._previous: Any = None
+        self._text_start = 1
+        self._text_rows: list[int] = []
+        if rows.traits(0).is_document:
+            self.elements[0] = self.root
+        else:
+            self.enter(0)
+        rows.visit(self)
+        self._end_text()
 
-        def end_text() -> None:
-            text = table.values[text_start]
-            if len(text_rows) > 1 or text_rows[0] != text_start:
-                self._joined[text_start] = text_rows[:]
-                text = "".join(map(table.values.__getitem__, text_rows))
-            text_rows.clear()
-            if previous is None:
-                parent.text = stand_ins.encode(text) if stand_ins else text
-            else:
-                previous.tail = stand_ins.encode(text) if stand_ins else text
+    def enter(self, row: int) -> bool:
+        self._end_text()
+        traits, texts = self._rows.traits(row), self._rows.attributes(row)
+        declared = None
+        if traits.dialect.is_xml:
+            texts = dict(texts)
+            declared = _take_declarations(texts, traits)
+        node = self._new_element(
+            self._parents[-1], self._spelt[self._rows.name(row)], None, declared
+        )
+        for key, text in texts.items():  # This is quicker than passing a dict.
+            node.set(self._spelt[key], self._encoded(text))
+        self.elements[row], self._previous, self._text_start = node, None, row + 1
+        self._parents.append(node)
+        self.is_deep = self.is_deep or len(self._parents) > _DEEP
+        return True
 
-        for row, name, value, size, traits in rows:
-            while row == stop:
-                if text_rows:
-                    end_text()
-                previous, text_start = parent, row
-                parent, stop = stack.pop()
-            if name.__class__ is str:
-                dialect = traits.dialect
-                texts = attribute_texts(name, value, dialect) if value else {}
-                declared = _take_declarations(texts, traits) if dialect.is_xml else None
-                node = SubElement(parent, spelt[name], None, declared)
-                for key, text in texts.items():  # This is quicker than passing a dict.
-                    node.set(spelt[key], stand_ins.encode(text) if stand_ins else text)
-            elif name._is_preformatted and name.PREFIX in ("<!--", "<?"):
-                node = _special_node(name, value, self.stand_ins)
-                parent.append(node)
-            else:
-                # XPath 1.0, 5.7: adjacent text is one node, and empty text is none.
-                if value and name.PREFIX != "<!DOCTYPE ":
-                    text_rows.append(row)
-                continue
-            if text_rows:
-                end_text()
-            elements[row] = previous = node
-            text_start = row + 1
-            if size > 1:
-                stack.append((parent, stop))
-                if len(stack) == _DEEP:
-                    self.is_deep = True
-                parent, previous, stop = node, None, row + size
-        if text_rows:
-            end_text()
+    def leave(self, row: int) -> None:
+        self._end_text()
+        self._previous, self._text_start = self._parents.pop(), self._rows.end(row)
+
+    def text(self, row: int) -> None:
+        kind, text = self._rows.traits(row).node_class, self._rows.text(row)
+        if kind._is_preformatted and kind.PREFIX in ("<!--", "<?"):
+            self._end_text()
+            self.elements[row] = self._previous = _special_node(kind, text, self._stand_ins)
+            self._parents[-1].append(self._previous)
+            self._text_start = row + 1
+        elif text and kind.PREFIX != "<!DOCTYPE ":
+            # XPath 1.0, 5.7: adjacent text is one node, and empty text is none.
+            self._text_rows.append(row)
+
+    def _end_text(self) -> None:
+        rows = self._text_rows
+        if not rows:
+            return
+        if len(rows) > 1 or rows[0] != self._text_start:
+            self.joined[self._text_start] = rows
+        text, self._text_rows = self._encoded("".join(map(self._rows.text, rows))), []
+        if self._previous is None:
+            self._parents[-1].text = text
+        else:
+            self._previous.tail = text
+
+    def _encoded(self, text: str) -> str:
+        return self._stand_ins.encode(text) if self._stand_ins else text
 
 
 def _spell(name: str, stand_ins: StandIns) -> str:
     if not (stand_ins or is_allowed(name)):
         raise ValueError("A name needs stand-ins, as `name()` passes it through lxml.")
     return encode_name(name)
-
-
-def attribute_texts(name: str, value: Any, dialect: Dialect) -> dict[str, str]:
-    """A row's attributes as text, the same before and after a program first reads them."""
-    if value.__class__ is not dict:
-        return {key: attributes.value_text(item) for key, item in value.items()}
-    texts = value.copy()
-    for key in dialect.listed_attributes[name]:
-        if key in texts and not texts[key].isidentifier():  # Else it is one item already.
-            texts[key] = " ".join(attributes.split_tokens(texts[key]))
-    return texts
 
 
 def split_instruction(kind: Any, text: str) -> tuple[str, str]:

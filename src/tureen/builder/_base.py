@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping
 from typing import Any, ClassVar, Protocol
 
-from tureen._tree.dialect import RAW_TEXT_ELEMENTS, Dialect
+from tureen._core import RAW_TEXT_ELEMENTS, Dialect
 from tureen.dammit import UnicodeDammit
 from tureen.dammit._detector import check_plain_utf8
 from tureen.element import (
@@ -19,6 +19,7 @@ from tureen.element import (
     TemplateString,
     XMLAttributeDict,
 )
+from tureen.element._strings import FACTORY
 from tureen.exceptions import ParserRejectedMarkup
 
 #: The markup, its encoding, the encoding it declares, and whether characters were replaced.
@@ -90,10 +91,10 @@ class TreeBuilder:
     def __init__(
         self,
         multi_valued_attributes: Mapping[str, Collection[str]] | None = _DEFAULT,
-        preserve_whitespace_tags: Collection[str] = _DEFAULT,
+        preserve_whitespace_tags: Container[str] = _DEFAULT,
         store_line_numbers: bool = _DEFAULT,
         string_containers: Mapping[str, type[NavigableString]] = _DEFAULT,
-        empty_element_tags: Collection[str] | None = _DEFAULT,
+        empty_element_tags: Container[str] | None = _DEFAULT,
         attribute_dict_class: type[dict[str, Any]] | None = None,
         attribute_value_list_class: type[list[str]] = AttributeValueList,
     ) -> None:
@@ -163,19 +164,15 @@ class TreeBuilder:
         """Parse a document into `self.soup`, or raise `ParserRejectedMarkup`."""
         raise NotImplementedError(f"{type(self).__name__} must implement feed().")
 
-    def _dialect(self, **settings: Any) -> Dialect:
-        return Dialect(
-            is_xml=self.is_xml,
-            builder_class=type(self),
-            multi_valued=self.cdata_list_attributes,
-            preserve_whitespace=self.preserve_whitespace_tags,
-            void=self.empty_element_tags,
-            string_containers=self.string_containers or {},
-            dict_class=self.attribute_dict_class,
-            list_class=self.attribute_value_list_class,
-            **self._SYNTAX,
-            **settings,
-        )
+    def _dialect(self) -> Dialect:
+        dialect = Dialect(FACTORY, self.attribute_dict_class, self.attribute_value_list_class)
+        dialect.is_xml, dialect.builder_class = bool(self.is_xml), type(self)
+        dialect.multi_valued, dialect.void = self.cdata_list_attributes, self.empty_element_tags
+        dialect.preserve_whitespace = self.preserve_whitespace_tags
+        dialect.string_containers = self.string_containers or {}
+        for name, value in self._SYNTAX.items():
+            setattr(dialect, name, value)
+        return dialect
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"soup": None}

@@ -6,7 +6,7 @@ import functools
 import re
 from typing import Any, ClassVar
 
-from tureen._tree.dialect import XHTML
+from tureen._core import XHTML
 from tureen.builder._base import BROWSER_SYNTAX, HTMLTreeBuilder
 from tureen.builder._parse import Parse
 from tureen.element import Comment, Doctype, NamespacedAttribute
@@ -187,6 +187,6 @@ def _write_start(node: _Node, parse: Parse) -> None:
         }
     writer.start(node.nameTuple[1], attrs)
     if is_foreign:
-        writer.traits_at[writer.stack[-1]] = parse.traits_for(node.namespace, None)
+        writer.set_traits(parse.traits_for(node.namespace, None))
     if node.position is not None:
-        writer.position_at[writer.stack[-1]] = node.position
+        writer.set_position(*node.position)

@@ -3,18 +3,14 @@
 from __future__ import annotations
 
 import functools
-import re
 from collections.abc import Callable
 from html.parser import HTMLParser
 from typing import Any, ClassVar, Literal
 
-from tureen._tree.dialect import TEXT_ONLY_ELEMENTS
 from tureen.builder._base import HTMLTreeBuilder, Reader
 from tureen.builder._parse import Parse
-from tureen.dammit._entities import unescape_html
 from tureen.element import CData, Comment, Declaration, Doctype, ProcessingInstruction
 
-_Match = Callable[[str, int], re.Match[str] | None]
 Pairs = list[tuple[str, str | None]]
 OnDuplicate = Literal["replace", "ignore"] | Callable[[dict[str, Any], str, str], Any] | None
 
@@ -25,7 +21,6 @@ _AMPERSAND = "\ud826"
 # Later patch releases of Python know more raw text elements, and <plaintext> with them.
 _RAW_TEXT: tuple[str, ...] = tuple(HTMLParser.CDATA_CONTENT_ELEMENTS)
 _RAW_TEXT += ("plaintext",) if "xmp" in _RAW_TEXT else ()
-_SWITCH_MODE = TEXT_ONLY_ELEMENTS | {"noscript"}
 _LONGEST_HELD, _LONGEST_REFERENCE = 1 << 16, 1 << 10
 _MOST_RESCANS = 8
 
@@ -67,19 +62,15 @@ class _Reader(HTMLParser):
 
     def __init__(self, parse: Parse, builder: HTMLParserTreeBuilder) -> None:
         super().__init__()
-        self._parse, self._events = parse, parse.relay or parse
-        self._is_void = builder.can_be_empty_element
-        self._on_duplicate = builder.on_duplicate_attribute
-        #: How many of each void element could still have a needless end tag.
-        self._void_seen: dict[str, int] = {}
+        # Its patterns take a while to compile.
+        from tureen.builder._htmlparser_tags import TagWriter
+
+        self._tags = TagWriter(parse, builder.can_be_empty_element, builder.on_duplicate_attribute)
         self._held: list[str] = []
         self._held_size = 0
-        # The line that `rawdata[_counted]` is on, and where in `rawdata` that line starts.
-        self._line, self._counted, self._line_start = 1, 0, 0
-        self._match_start, self._find_attributes, self._match_end = _plain_syntax()
 
     def feed(self, data: str) -> None:
-        data = data.replace(_AMPERSAND, "\ufffd").replace("&", _AMPERSAND)
+        data = data.replace(_AMPERSAND, "\ufffd")
         self._held.append(data)
         self._held_size += len(data)
         # A long unfinished token is read again only when there is twice as much, to stay linear.
@@ -90,22 +81,19 @@ class _Reader(HTMLParser):
         # The last tag, or else the last reference, waits for more, so as not to be cut in two.
         text = "".join(self._held)
         cut = text.rfind("<", -_LONGEST_HELD // 2)
-        cut = text.rfind(_AMPERSAND, -_LONGEST_REFERENCE) if cut < 0 else cut
+        cut = text.rfind("&", -_LONGEST_REFERENCE) if cut < 0 else cut
         cut = len(text) if cut < 0 else cut
         self._held, self._held_size = [text[cut:]], len(text) - cut
         self._read(text[:cut])
 
     def _read(self, text: str) -> None:
-        self.rawdata = text = self.rawdata + text
+        self._tags.source += text
+        self.rawdata += text.replace("&", _AMPERSAND)
         self.goahead(False)  # In later releases feed() may put this off, and lines be miscounted.
-        self._pass_over(text, len(text) - len(self.rawdata))
-
-    def _pass_over(self, text: str, size: int) -> None:
-        self._count_lines(text, size)
-        self._counted, self._line_start = 0, self._line_start - size
+        self._tags.pass_over(len(self._tags.source) - len(self.rawdata))
 
     def read_all(self, markup: str) -> None:
-        self.feed(markup)
+        self._held = [markup.replace(_AMPERSAND, "\ufffd")]
         self.end_input()
 
     def end_input(self) -> bool:
@@ -129,34 +117,29 @@ class _Reader(HTMLParser):
             size = rest.find(">") + 1 if budget > 0 else 0
             size = size or len(rest)
             self.handle_data(rest[:size])
-            self._pass_over(rest, size)
-            self.rawdata = ""
-            self._read(rest[size:])
+            self._tags.pass_over(size)
+            self.rawdata = rest[size:]
+            self._read("")
 
     # The standard library counts lines at every token. We count them only at start tags.
     updatepos: Any = staticmethod(max)
 
-    def _count_lines(self, text: str, end: int) -> None:
-        if newlines := text.count("\n", self._counted, end):
-            self._line += newlines
-            self._line_start = text.rfind("\n", self._counted, end) + 1
-        self._counted = end
-
     def parse_starttag(self, i: int) -> int:
-        """Take a tag that has only one reading in one step. Leave the rest to html.parser."""
-        self._count_lines(self.rawdata, i)
-        plain = self._match_start(self.rawdata, i)
-        if plain is None or plain[1] in _SWITCH_MODE:
-            return super().parse_starttag(i)
-        self._start(plain[1], self._find_attributes(plain[2]), plain[0], bool(plain[3]))
-        return plain.end()
+        if (end := self._read_plain(i)) > i:
+            return end
+        self._tags.count_lines(i)
+        return super().parse_starttag(i)
 
     def parse_endtag(self, i: int) -> int:
-        plain = self._match_end(self.rawdata, i)
-        if plain is None or self.cdata_elem is not None:
-            return super().parse_endtag(i)
-        self.handle_endtag(plain[1])
-        return plain.end()
+        if self.cdata_elem is None and (end := self._read_plain(i)) > i:
+            return end
+        return super().parse_endtag(i)
+
+    def _read_plain(self, start: int) -> int:
+        end = self._tags.read_plain(start)
+        if self._tags.script_name:
+            self.set_cdata_mode(self._tags.script_name)
+        return end
 
     def parse_html_declaration(self, i: int) -> int:
         try:
@@ -165,56 +148,18 @@ class _Reader(HTMLParser):
             return self.parse_bogus_comment(i)
 
     def handle_starttag(self, tag: str, attrs: Pairs) -> None:
-        self._start(tag, attrs, self.get_starttag_text() or "", False)
+        self._tags.start(_literal(tag), _literal_pairs(attrs), False)
 
     def handle_startendtag(self, tag: str, attrs: Pairs) -> None:
-        self._start(tag, attrs, self.get_starttag_text() or "", True)
-
-    def _start(self, tag: str, pairs: Pairs, source: str, closes_itself: bool) -> None:
-        if _AMPERSAND in source:
-            tag = _literal(tag)
-            pairs = [(_literal(k), v and self._unescape(_literal(v), True)) for k, v in pairs]
-        attrs: dict[str, Any] = dict(pairs)
-        if len(attrs) < len(pairs) or None in attrs.values():
-            attrs = self._parse.adopt(tag, self._merge(pairs))
-        column = self._counted - self._line_start
-        self._events.handle_starttag(
-            tag, None, None, attrs, sourceline=self._line, sourcepos=column
-        )
-        if closes_itself:
-            self._events.handle_endtag(tag)
-        elif self._is_void(tag):
-            self._events.handle_endtag(tag)
-            self._void_seen[tag] = self._void_seen.get(tag, 0) + 1
-
-    def _merge(self, pairs: Pairs) -> dict[str, Any]:
-        attrs: dict[str, Any] = {}
-        for key, value in pairs:
-            if key in attrs and callable(self._on_duplicate):
-                self._on_duplicate(attrs, key, value or "")
-            elif key not in attrs or self._on_duplicate != "ignore":
-                attrs[key] = value or ""
-        return attrs
+        self._tags.start(_literal(tag), _literal_pairs(attrs), True)
 
     def handle_endtag(self, tag: str) -> None:
-        if self._void_seen.get(tag):
-            self._void_seen[tag] -= 1
-        else:
-            self._events.handle_endtag(_literal(tag) if _AMPERSAND in tag else tag)
+        self._tags.end(_literal(tag))
 
     def handle_data(self, data: str) -> None:
-        if _AMPERSAND in data:
-            data = _literal(data)
-            if self.cdata_elem is None or self.cdata_elem in ("textarea", "title"):
-                data = self._unescape(data, False)
-        self._events.handle_data(data)
-
-    def _unescape(self, source: str, in_attribute: bool) -> str:
-        text = unescape_html(source, in_attribute)
-        if "\ufffd" in text:
-            written = re.findall(r"(?i)\ufffd|&#0*65533|&#x0*fffd", source)
-            self._parse.replaced_characters |= text.count("\ufffd") > len(written)
-        return text
+        data = _literal(data)
+        is_raw = self.cdata_elem is not None and self.cdata_elem not in ("textarea", "title")
+        self._tags.data(data if is_raw else self._tags.unescape(data, False))
 
     def handle_comment(self, data: str) -> None:
         self._string(Comment, data)
@@ -232,9 +177,7 @@ class _Reader(HTMLParser):
         self._string(ProcessingInstruction, data)
 
     def _string(self, kind: type, text: str) -> None:
-        self._events.endData()
-        self._events.handle_data(_literal(text))
-        self._events.endData(kind)
+        self._tags.string(kind, _literal(text))
 
 
 @functools.cache
@@ -246,13 +189,8 @@ def _reads_on_after_unfinished_markup() -> bool:
     return parser.lasttag == "a"
 
 
-@functools.cache
-def _plain_syntax() -> tuple[_Match, Callable[[str], Pairs], _Match]:
-    """Lower-case names and double quotes, which is how nine tags in ten are written."""
-    name, space = "[a-z][-a-z0-9_:]*+", "[ \t\n]"
-    start = f'<({name})((?:{space}++{name}="[^"]*+")*+){space}*+(/?)>'
-    attribute = f'({name})="([^"]*+)"'
-    return re.compile(start).match, re.compile(attribute).findall, re.compile(f"</({name})>").match
+def _literal_pairs(pairs: Pairs) -> Pairs:
+    return [(_literal(key), value and _literal(value)) for key, value in pairs]
 
 
 def _literal(text: str) -> str:

@@ -47,6 +47,6 @@ class LXMLTreeBuilderForXML(_ReadsUTF8):
     is_xml = True
 
     def _reader(self, parse: Parse) -> Reader:
-        from tureen.builder._xml import XMLReader  # It is a fifth of the time of our import.
+        from tureen.builder._xml.reader import XMLReader  # It is a fifth of the time of our import.
 
         return XMLReader(parse)

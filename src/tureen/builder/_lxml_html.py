@@ -7,8 +7,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from tureen._tree.dialect import TEXT_ONLY_ELEMENTS
-from tureen._tree.writer import Writer
+from tureen._core import TEXT_ONLY_ELEMENTS, Rows, Writer
 from tureen.builder._parse import Parse
 from tureen.dammit._unicode import to_utf8
 from tureen.element import Comment, Doctype, ProcessingInstruction
@@ -59,9 +58,9 @@ class HTMLReader:
 
     def __init__(self, parse: Parse) -> None:
         self._parse, self._etree, self._reported = parse, _etree(), 0
-        self._held, writer = b"", parse.writer
+        self._held = b""
         # lxml inspects each new target at length, so a parser that finished well is kept.
-        self._parser, writer.idle_parser = writer.idle_parser, None
+        self._parser, parse.idle_parser = parse.idle_parser, None
         if self._parser is None:
             self._parser = self._new_parser()
 
@@ -74,34 +73,16 @@ class HTMLReader:
     def read_all(self, markup: str | bytes) -> None:
         writer = self._parse.writer
         start = writer.mark()
-        voids: dict[int, int] = {}
-        # The first void element in each parent. Those after it see the stand-in row 0 above them.
-        writer.on_kept_empty = lambda: voids.setdefault(writer.stack[-2], len(writer.names))
         self._read(markup, lambda data: self._etree.fromstring(data, self._parser), "error_log")
-        writer.on_kept_empty = tuple
-        if voids:
-            writer.pad_sizes()
-        if any(self._held_open(parent, void) for parent, void in voids.items() if parent):
+        voids = writer.first_kept_empty
+        rows = writer.rows() if voids else Rows()
+        if any(_held_open(rows, parent, void) for parent, void in voids.items() if parent):
             writer.rewind(start)
             self._parse.errors.clear()
             self._reported = 0
             self._read(markup, self._feed_closing_voids, "feed_error_log")
             self._parser.close()
-        writer.idle_parser = self._parser
-
-    def _held_open(self, parent: int, void: int) -> bool:
-        """Whether a void element may have kept its parent open, as in `<li>a<wbr>b<li>`."""
-        names, sizes = self._parse.writer.names, self._parse.writer.sizes
-        name, row = names[parent], void + 1
-        if name in _NEVER_CLOSED_BY_A_START:
-            return False
-        while row < parent + sizes[parent]:
-            if names[row].__class__ is str and (
-                names[row] not in _CLOSE_NOTHING or names[row] == name
-            ):
-                return True
-            row += sizes[row]
-        return bool(name == "head")
+        self._parse.idle_parser = self._parser
 
     def feed(self, markup: str | bytes) -> None:
         data = self._held + (to_utf8(markup) if isinstance(markup, str) else markup)
@@ -111,9 +92,9 @@ class HTMLReader:
         if self._fed_size > _RENEWAL_SIZE and (tag := re.search(_TAG_OR_COMMENT, data)):
             writer = self._parse.writer
             self._feed_piece(data[: tag.end()])
-            before = len(writer.names), len(writer.stack)
+            before = writer.row_count, writer.depth
             self._feed_piece(b">")
-            if before != (len(writer.names), len(writer.stack)):  # So that ">" did end it.
+            if before != (writer.row_count, writer.depth):  # So that ">" did end it.
                 self._renew_parser()
             data = data[tag.end() + 1 :]
         self._feed_piece(data)
@@ -126,12 +107,12 @@ class HTMLReader:
     def _renew_parser(self) -> None:
         """Between two tags, hand over to a parser that has read only the open elements' tags."""
         writer = self._parse.writer
-        names = [writer.names[row] for row in writer.stack[1:]]
+        names = writer.open_names()
         if len(names) < 2 or names[-1] in TEXT_ONLY_ELEMENTS:
             return
         mark, parser, self._fed_size = writer.mark(), self._new_parser(), 0
         parser.feed("".join(f"<{name}>" for name in names).encode())
-        if [writer.names[row] for row in writer.stack[len(names) + 1 :]] == names:
+        if writer.open_names()[len(names) :] == names:
             self._parser.close()
             self._parser, self._reported = parser, len(parser.feed_error_log)
             self._earlier_lines, self._fed_lines = self._earlier_lines + self._fed_lines, 0
@@ -139,11 +120,11 @@ class HTMLReader:
 
     def _feed_closing_voids(self, data: bytes) -> None:
         """Tell libxml2 that each newer void element ends where it starts."""
-        stack, done = self._parse.writer.stack, 0
+        writer, done = self._parse.writer, 0
         for tag in re.finditer(_NEWER_VOID_TAG, data):
             self._parser.feed(data[done : tag.end()])
             done = tag.end()
-            if len(stack) > 1 and stack[-1] == 0:  # It was a tag, and not in a script or a comment.
+            if writer.is_in_kept_empty:  # It was a tag, and not in a script or a comment.
                 self._parser.feed(b"</%b>" % tag[1])
         self._parser.feed(data[done:])
 
@@ -151,7 +132,9 @@ class HTMLReader:
         """lxml's close() would close every element. A comment shows if it is between tags."""
         ends_in_bracket = self._held == b"<"
         self.feed(f"<!--{_END_OF_INPUT}--><!-- in case the last token is held back -->")
-        return ends_in_bracket or _END_OF_INPUT not in self._parse.writer.values[-2:]
+        rows = self._parse.writer.rows()
+        strings = (row for row in range(len(rows))[-2:] if not rows.is_tag(row))
+        return ends_in_bracket or _END_OF_INPUT not in map(rows.text, strings)
 
     def _read(self, markup: str | bytes, step: Callable[[bytes], Any], log_name: str) -> None:
         if not markup:
@@ -165,6 +148,15 @@ class HTMLReader:
                 line = self._earlier_lines + entry.line
                 self._parse.report(line, entry.column, entry.message.strip())
             self._reported = len(log)
+
+
+def _held_open(rows: Rows, parent: int, void: int) -> bool:
+    """Whether a void element may have kept its parent open, as in `<li>a<wbr>b<li>`."""
+    name = rows.name(parent)
+    if name in _NEVER_CLOSED_BY_A_START:
+        return False
+    later = (rows.name(row) for row in rows.children(parent) if row > void and rows.is_tag(row))
+    return name == "head" or any(other == name or other not in _CLOSE_NOTHING for other in later)
 
 
 @functools.cache

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from itertools import islice
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from tureen._search.results import ResultSet
-from tureen.css import _binding, _narrow
+from tureen._core import traits_of
+from tureen.css import _binding
+from tureen.filter import ResultSet
 
 if TYPE_CHECKING:
     from tureen.element import Tag
@@ -52,7 +52,7 @@ class CSS:
         if not isinstance(select, str):
             return self.api.compile(_binding.adopt(select), namespaces, flags, **kwargs)
         if namespaces is None:
-            namespaces = self.tag._namespaces
+            namespaces = traits_of(self.tag).dialect.namespaces
         if kwargs or self.api is not _binding.soupsieve():
             return self.api.compile(select, namespaces, flags, **kwargs)
         return _binding.compile_plain(select, tuple(namespaces.items()), flags)
@@ -62,7 +62,8 @@ class CSS:
     ) -> Tag | None:
         """Return the first descendant that matches, or None."""
         compiled = self.compile(select, namespaces, flags, **kwargs)
-        return next(_narrow.select(compiled, self.tag), None)
+        found: list[Tag] = _binding.selection(compiled, self.tag).descendants(1)
+        return found[0] if found else None
 
     def select(
         self,
@@ -73,8 +74,8 @@ class CSS:
         **kwargs: Any,
     ) -> ResultSet[Tag]:
         """Return the descendants that match, at most `limit` of them."""
-        found = _narrow.select(self.compile(select, namespaces, flags, **kwargs), self.tag)
-        return ResultSet(None, islice(found, limit) if limit and limit > 0 else found)
+        compiled = self.compile(select, namespaces, flags, **kwargs)
+        return ResultSet(None, _binding.selection(compiled, self.tag).descendants(limit or 0))
 
     def iselect(
         self,

@@ -1,4 +1,7 @@
-"""Load soupsieve so that its `import bs4` gives tureen, without touching a real bs4."""
+"""All that we know of soupsieve's insides: how to load it, and how it stores a selector.
+
+It is loaded so that its `import bs4` gives tureen, without touching a real bs4.
+"""
 
 import builtins
 import functools
@@ -10,12 +13,19 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, cast
 
+from tureen._core import Node
+from tureen.css._matching import Compound, Selection, Selector
+
 if TYPE_CHECKING:
     from importlib.abc import InspectLoader
 
 _PRIVATE_NAME = "tureen_soupsieve"
 # In the order that they import one another.
 _SUBMODULES = ("__meta__", "util", "pretty", "bidi", "css_types", "css_match", "css_parser")
+
+_CHILD, _DESCENDANT = ">", " "
+# Matching recurses once for each compound, so soupsieve gets the rest of a very long chain.
+_LONGEST_CHAIN = 32
 
 _loading = threading.RLock()
 _loaded: list[ModuleType] = []
@@ -86,3 +96,48 @@ def adopt(selector: Any) -> Any:
     if not hasattr(selector, "selectors"):
         raise TypeError(f"A CSS selector must be a str, not {type(selector).__name__}.")
     return api.compile(selector.pattern, dict(selector.namespaces or {}), selector.flags)
+
+
+def selection(compiled: Any, tag: Node) -> Selection:
+    """Ready a compiled selector for use from one tag."""
+
+    def make_judge() -> Callable[[Node], object]:
+        new_matcher = soupsieve().css_match.CSSMatch
+        matcher = new_matcher(compiled.selectors, tag, compiled.namespaces, compiled.flags)
+        return cast(Callable[[Node], object], matcher.match)
+
+    return Selection(_selector(compiled), tag, make_judge)
+
+
+@functools.lru_cache(maxsize=256)
+def _selector(compiled: Any) -> Selector:
+    has_default_namespace = "" in (compiled.namespaces or ())
+    # A selector that can match nothing, such as :focus, has no parts.
+    parts = [part for part in compiled.selectors if hasattr(part, "tag")]
+    return Selector([_compound(part, has_default_namespace, 1) for part in parts])
+
+
+def _compound(part: Any, has_default_namespace: bool, length: int) -> Compound:
+    tag, tests = part.tag, list(filter(_is_plain, part.attributes))
+    compound = Compound(tag.name if tag and tag.name != "*" else None)
+    compound.ids, compound.classes = list(part.ids), list(part.classes)
+    compound.attributes = [(test.attribute, test.pattern and test.pattern.search) for test in tests]
+    before = part.relation[0] if len(part.relation) == 1 else None
+    combinator = getattr(before, "rel_type", None)
+    if combinator in (_CHILD, _DESCENDANT) and length < _LONGEST_CHAIN:
+        compound.left = _compound(before, has_default_namespace, length + 1)
+        compound.is_child = combinator == _CHILD
+    compound.is_complete = not (
+        has_default_namespace
+        or (tag and tag.prefix is not None)
+        or len(tests) < len(part.attributes)
+        or any((part.nth, part.selectors, part.contains, part.lang, part.flags))
+        or (len(part.relation) and not (compound.left and compound.left.is_complete))
+    )
+    return compound
+
+
+def _is_plain(test: Any) -> bool:
+    name = test.attribute
+    has_fine_points = test.prefix or test.inverse or test.ignore_case or test.xml_type_pattern
+    return not has_fine_points and name == name.lower() and ":" not in name and name != "xmlns"

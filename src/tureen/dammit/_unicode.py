@@ -6,10 +6,10 @@ from contextlib import suppress
 from html.entities import codepoint2name
 from typing import Any, Literal
 
+from tureen._escapes import character_for_number
 from tureen._support import lazy
 from tureen.dammit._codecs import find_codec
 from tureen.dammit._detector import DECLARED, VALID_UTF8, EncodingDetector, plain_utf8_label
-from tureen.dammit._entities import character_for_number
 from tureen.dammit._faults import Misencoded, find_xml_fault
 from tureen.dammit._fit import decode_if_fitting
 

@@ -2,10 +2,11 @@
 
 import re
 
-from tureen._output import display as _display
-from tureen._search.results import ResultSet
 from tureen._support import publish
-from tureen._tree.attributes import (
+from tureen.css import CSS as CSS
+from tureen.dammit._codecs import PYTHON_SPECIFIC_ENCODINGS
+from tureen.element import _old_names
+from tureen.element._attributes import (
     AttributeDict,
     AttributeValueList,
     AttributeValueWithCharsetSubstitution,
@@ -15,13 +16,9 @@ from tureen._tree.attributes import (
     NamespacedAttribute,
     XMLAttributeDict,
 )
-from tureen.css import CSS as CSS
-from tureen.dammit._codecs import PYTHON_SPECIFIC_ENCODINGS
-from tureen.element import _old_names
-from tureen.element._copying import _descendant as _descendant
-from tureen.element._copying import _restore as _restore
 from tureen.element._page_element import PageElement
-from tureen.element._printing import DEFAULT_OUTPUT_ENCODING
+from tureen.element._pickling import _descendant as _descendant
+from tureen.element._pickling import _restore as _restore
 from tureen.element._strings import (
     CData,
     Comment,
@@ -37,8 +34,9 @@ from tureen.element._strings import (
     TemplateString,
     XMLProcessingInstruction,
 )
-from tureen.element._tag import Tag
+from tureen.element._tag import DEFAULT_OUTPUT_ENCODING, Tag
 from tureen.exceptions import AttributeResemblesVariableWarning as AttributeResemblesVariableWarning
+from tureen.filter import ResultSet
 from tureen.filter import SoupStrainer as SoupStrainer
 from tureen.formatter import Formatter as Formatter
 from tureen.formatter import HTMLFormatter as HTMLFormatter
@@ -77,4 +75,3 @@ nonwhitespace_re = re.compile(r"\S+")
 
 publish(__name__, *(globals()[name] for name in __all__ if not name.isupper()))
 _old_names.add_to(PageElement, Tag)
-_display.add_to(Tag, NavigableString, ResultSet)

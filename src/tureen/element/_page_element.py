@@ -1,47 +1,50 @@
-"""What tags and strings have in common."""
+"""What tags and strings have in common: relatives, searches around them, and moves."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import chain
 from typing import TYPE_CHECKING, Any, ClassVar, Self, SupportsIndex
+from weakref import ref
 
+from tureen import _core as core
 from tureen import formatter as formatters
-from tureen._output.text import EveryKind
-from tureen._tree import edit, walk
-from tureen._tree.dialect import Traits
-from tureen._tree.table import Table
-from tureen.element import _copying
-from tureen.element._navigation import Navigation
-from tureen.element._searching import SearchesAround
+from tureen._search.axes import (
+    ABOVE,
+    AFTER,
+    BEFORE,
+    EARLIER_SIBLINGS,
+    LATER_SIBLINGS,
+    conditions,
+    first,
+    matches,
+)
+from tureen.element import _copying, _pickling
+from tureen.filter import ElementFilter, ResultSet
 from tureen.formatter import Formatter, FormatterChoice
 
 if TYPE_CHECKING:
     from tureen.element import NavigableString, Tag
+    from tureen.element._typing import finds_all, finds_one
+else:
+    finds_all = finds_one = lambda method: method
 
 Kinds = type | Iterable[type] | None
 
-# The final underscores leave names such as `_row` and `_parent` free for users' own attributes.
-NODE_SLOTS = ("__dict__", "__weakref__", "_order_", "_parent_", "_row_", "_table_")
+
+def _link(derive: Callable[[core.Node], core.Node], doc: str) -> Any:
+    # Programs that edit `.contents` go on to mend the links by hand. Ours are already right.
+    return property(derive, lambda node, value: None, doc=doc)
 
 
-class PageElement(Navigation, SearchesAround):
+class PageElement:
     """A node of a tree: a `Tag` or a `NavigableString`."""
 
     if not TYPE_CHECKING:
         __slots__ = ()
 
-    # `tureen._tree.walk` describes these.
-    _table_: Table
-    _row_: int
-    _parent_: Any
-    _order_: int
-    _name_: str | None
-    _open_: bool = False
-    _contents_: Any = None
-
     _is_document: ClassVar[bool] = False
-    _decomposed = False
-    _string_class: ClassVar[type[NavigableString]]
+    _has_own_constructor: ClassVar[bool] = False
 
     #: As `types`, asks for the kinds of string that are usually this node's text.
     default: ClassVar[tuple[type, ...]] = ()
@@ -52,32 +55,214 @@ class PageElement(Navigation, SearchesAround):
         @property
         def name(self) -> str | None: ...
 
+    parent: Tag | None = _link(core.parent, "The tag that holds this node, or None.")
+    next_sibling: PageElement | None = _link(
+        core.next_sibling, "The next child of the same parent. It is often white space."
+    )
+    previous_sibling: PageElement | None = _link(
+        core.previous_sibling, "The previous child of the same parent. It is often white space."
+    )
+    next_element: PageElement | None = _link(
+        core.next_element, "The node that starts next: a first child, if there is one."
+    )
+
     @property
-    def _traits(self) -> Traits:
-        return self._table_.traits[self._row_]
+    def previous_element(self) -> PageElement | None:
+        """The node that starts just before this one."""
+        found: PageElement | None = core.previous_element(self)
+        if found is None and core.parent(self) is None:
+            assigned = vars(self).pop(_pickling.ASSIGNED_PREVIOUS, None)
+            return assigned() if assigned else None
+        return found
+
+    @previous_element.setter
+    def previous_element(self, value: PageElement | None) -> None:
+        # Trees that are built by hand go on with `node.previous_element.next_element = node`.
+        if value is not None and core.parent(self) is None:
+            vars(self)[_pickling.ASSIGNED_PREVIOUS] = ref(value)
+
+    @property
+    def parents(self) -> Iterator[Tag]:
+        """The parent, its parent, and so on up to the document."""
+        return core.follow(core.parent(self), core.parent)
+
+    @property
+    def next_siblings(self) -> Iterator[PageElement]:
+        """The later children of the same parent."""
+        return core.follow(core.next_sibling(self), core.next_sibling)
+
+    @property
+    def previous_siblings(self) -> Iterator[PageElement]:
+        """The earlier children of the same parent, nearest first."""
+        return core.follow(core.previous_sibling(self), core.previous_sibling)
+
+    @property
+    def next_elements(self) -> Iterator[PageElement]:
+        """Everything that starts after this node does, its own descendants first."""
+        start = core.first_child(self) if self._is_document else core.next_element(self)
+        return core.follow(start, core.next_element)
+
+    @property
+    def previous_elements(self) -> Iterator[PageElement]:
+        """Everything that starts before this node does, nearest first."""
+        return core.follow(core.previous_element(self), core.previous_element)
+
+    @property
+    def self_and_parents(self) -> Iterator[PageElement]:
+        """This node, then `parents`."""
+        return self._self_and(self.parents)
+
+    @property
+    def self_and_next_siblings(self) -> Iterator[PageElement]:
+        """This node, then `next_siblings`."""
+        return self._self_and(self.next_siblings)
+
+    @property
+    def self_and_previous_siblings(self) -> Iterator[PageElement]:
+        """This node, then `previous_siblings`."""
+        return self._self_and(self.previous_siblings)
+
+    @property
+    def self_and_next_elements(self) -> Iterator[PageElement]:
+        """This node, then `next_elements`."""
+        return self._self_and(self.next_elements)
+
+    @property
+    def self_and_previous_elements(self) -> Iterator[PageElement]:
+        """This node, then `previous_elements`."""
+        return self._self_and(self.previous_elements)
+
+    def setup(self, *links: Any, **named_links: Any) -> None:
+        """Do nothing. In Beautiful Soup this stores a node's links, which here are derived."""
+
+    def _self_and(self, others: Iterable[PageElement]) -> Iterator[PageElement]:
+        return chain(() if self.hidden else (self,), others)
+
+    def _last_descendant(
+        self, is_initialized: bool = True, accept_self: bool = True
+    ) -> PageElement | None:
+        last: PageElement = core.last_descendant(self)
+        return last if accept_self or last is not self else None
+
+    @finds_one
+    def find_next(
+        self, name: Any = None, attrs: Any = None, string: Any = None, **kwargs: Any
+    ) -> Any:
+        """Return the first match after this node's start, in document order, or None."""
+        return first(self, AFTER, name, attrs, string, kwargs)
+
+    @finds_all
+    def find_all_next(
+        self,
+        name: Any = None,
+        attrs: Any = None,
+        string: Any = None,
+        limit: Any = None,
+        **kwargs: Any,
+    ) -> Any:
+        """Return the matches after this node's start, in document order."""
+        return self._find_all(AFTER, conditions(name, attrs, string, kwargs), limit)
+
+    @finds_one
+    def find_previous(
+        self, name: Any = None, attrs: Any = None, string: Any = None, **kwargs: Any
+    ) -> Any:
+        """Return the nearest match that starts before this node, or None."""
+        return first(self, BEFORE, name, attrs, string, kwargs)
+
+    @finds_all
+    def find_all_previous(
+        self,
+        name: Any = None,
+        attrs: Any = None,
+        string: Any = None,
+        limit: Any = None,
+        **kwargs: Any,
+    ) -> Any:
+        """Return the matches that start before this node, nearest first."""
+        return self._find_all(BEFORE, conditions(name, attrs, string, kwargs), limit)
+
+    @finds_one
+    def find_next_sibling(
+        self, name: Any = None, attrs: Any = None, string: Any = None, **kwargs: Any
+    ) -> Any:
+        """Return the first later sibling that matches, or None."""
+        return first(self, LATER_SIBLINGS, name, attrs, string, kwargs)
+
+    @finds_all
+    def find_next_siblings(
+        self,
+        name: Any = None,
+        attrs: Any = None,
+        string: Any = None,
+        limit: Any = None,
+        **kwargs: Any,
+    ) -> Any:
+        """Return the later siblings that match."""
+        return self._find_all(LATER_SIBLINGS, conditions(name, attrs, string, kwargs), limit)
+
+    @finds_one
+    def find_previous_sibling(
+        self, name: Any = None, attrs: Any = None, string: Any = None, **kwargs: Any
+    ) -> Any:
+        """Return the nearest earlier sibling that matches, or None."""
+        return first(self, EARLIER_SIBLINGS, name, attrs, string, kwargs)
+
+    @finds_all
+    def find_previous_siblings(
+        self,
+        name: Any = None,
+        attrs: Any = None,
+        string: Any = None,
+        limit: Any = None,
+        **kwargs: Any,
+    ) -> Any:
+        """Return the earlier siblings that match, nearest first."""
+        return self._find_all(EARLIER_SIBLINGS, conditions(name, attrs, string, kwargs), limit)
+
+    def find_parent(self, name: Any = None, attrs: Any = None, **kwargs: Any) -> Tag | None:
+        """Return the nearest ancestor that matches, or None."""
+        found: Tag | None = first(self, ABOVE, name, attrs, kwargs.pop("string", None), kwargs)
+        return found
+
+    def find_parents(
+        self, name: Any = None, attrs: Any = None, limit: int | None = None, **kwargs: Any
+    ) -> ResultSet[Tag]:
+        """Return the ancestors that match, nearest first."""
+        wanted = conditions(name, attrs, kwargs.pop("string", None), kwargs)
+        return self._find_all(ABOVE, wanted, limit)
+
+    def _find_all(self, axis: str, wanted: Any, limit: int | None) -> ResultSet[Any]:
+        return ResultSet(wanted, matches(self, axis, wanted, limit))
+
+    def filter(self, element_filter: ElementFilter | Callable[[Any], Any]) -> Iterator[PageElement]:
+        """Yield the descendants, tags and strings alike, that a filter or a function accepts."""
+        if not isinstance(element_filter, ElementFilter):
+            element_filter = ElementFilter(element_filter)
+        return element_filter.filter(core.descendants(self))
 
     @property
     def known_xml(self) -> bool | None:
         """Whether this node came from an XML document, or None if it came from none."""
-        return self._traits.dialect.is_xml
+        return core.traits_of(self).dialect.is_xml
 
     @known_xml.setter
     def known_xml(self, value: bool | None) -> None:
-        edit.set_traits(self, dialect=self._traits.dialect.replace(is_xml=value))
+        core.set_traits(
+            self,
+            dialect=core.traits_of(self).dialect.replace(
+                is_xml=value if value is None else bool(value)
+            ),
+        )
 
     @property
     def _is_xml(self) -> bool:
-        node: PageElement | None = self
-        while node is not None:
-            if (known := node._table_.traits[node._row_].dialect.is_xml) is not None:
-                return known
-            node = walk.parent(node)
-        return False
+        return core.is_xml(self)
 
     @property
     def decomposed(self) -> bool:
         """Whether `decompose()` has destroyed this node."""
-        return self._decomposed
+        return core.traits_of(self).decomposed
 
     def get_text(self, separator: str = "", strip: bool = False, types: Kinds = default) -> str:
         """Join the strings in this node. Comments, scripts and styles are left out.
@@ -87,7 +272,7 @@ class PageElement(Navigation, SearchesAround):
             strip: Strip each string, and leave out the empty ones.
             types: The classes of string to take instead. None takes every string.
         """
-        return separator.join(self._all_strings(strip, types))
+        return core.get_text(self, separator, strip, types)
 
     @property
     def text(self) -> str:
@@ -105,24 +290,11 @@ class PageElement(Navigation, SearchesAround):
         return self._all_strings(True)
 
     def _all_strings(self, strip: bool = False, types: Kinds = default) -> Iterator[Any]:
-        kinds = self._text_kinds(types)
-        nodes: Iterable[Any] = (self,) if isinstance(self, str) else walk.nodes_after(self, self)
-        strings = (node for node in nodes if isinstance(node, str) and type(node) in kinds)
-        return filter(None, map(str.strip, strings)) if strip else strings
-
-    def _text_kinds(self, types: Kinds) -> Container[Any]:
-        if types is None:
-            return EveryKind()
-        if isinstance(types, type):
-            return (types,)
-        return self._usual_text_kinds() if types == () else frozenset(types)
-
-    def _usual_text_kinds(self) -> Container[Any]:
-        raise NotImplementedError
+        return core.strings(self, strip, types)
 
     def formatter_for_name(self, formatter_name: FormatterChoice) -> Formatter:
         """Return the `Formatter` that a name or a function stands for in this document."""
-        return formatters._resolve(formatter_name, self._is_xml)
+        return formatters._resolve(formatter_name, core.is_xml(self))
 
     def format_string(self, s: str, formatter: FormatterChoice) -> str:
         """Escape text with a formatter."""
@@ -130,58 +302,34 @@ class PageElement(Navigation, SearchesAround):
 
     def extract(self, _self_index: int | None = None) -> Self:
         """Take this node out of its tree, and return it."""
-        edit.extract(self)
+        core.extract(self)
         return self
 
     def decompose(self) -> None:
         """Take this node out of its tree, and destroy it with all that it holds."""
-        edit.decompose(self)
+        core.decompose(self)
 
     def replace_with(self, *args: PageElement | str) -> Self:
         """Put tags or text where this node is, and return this node."""
-        edit.replace(self, self._as_nodes(args))
+        core.replace(self, args)
         return self
 
     def wrap(self, wrap_inside: Tag) -> Tag:
         """Put a tag where this node is, move this node into it, and return that tag."""
         if not isinstance(wrap_inside, PageElement):
-            self._as_nodes([wrap_inside])  # This raises the usual errors.
+            core.as_nodes(self, [wrap_inside])  # This raises the usual errors.
         if isinstance(wrap_inside, str) or wrap_inside._is_document:
             raise TypeError("wrap() takes a tag, such as soup.new_tag('div').")
-        edit.wrap(self, wrap_inside)
+        core.wrap(self, wrap_inside)
         return wrap_inside
 
     def insert_before(self, *args: PageElement | str) -> list[PageElement]:
         """Put tags or text just before this node, and return them as nodes."""
-        return self._insert_beside(args, 0)
+        return core.insert_beside(self, args, False)
 
     def insert_after(self, *args: PageElement | str) -> list[PageElement]:
         """Put tags or text just after this node, and return them as nodes."""
-        return self._insert_beside(args, 1)
-
-    def _insert_beside(self, values: Iterable[Any], offset: int) -> list[PageElement]:
-        if self._is_document:
-            raise NotImplementedError("Nothing can go beside a document. Use insert() or append().")
-        nodes = self._as_nodes(values)
-        if any(node is self for node in nodes):
-            raise ValueError("Cannot insert an element beside itself.")
-        parent, position = edit.place_of(self, "insert beside")
-        edit.insert(parent, position + offset, nodes)
-        return nodes
-
-    def _as_nodes(self, values: Iterable[Any]) -> list[PageElement]:
-        """Turn what a user asks to insert into nodes, before anything is changed."""
-        nodes: list[PageElement] = []
-        for value in values:
-            if isinstance(value, PageElement):
-                nodes += edit.contents(value) if value._is_document else (value,)  # type: ignore[arg-type]
-            elif isinstance(value, str):
-                nodes.append(self._string_class(value))
-            elif value is None:
-                raise ValueError("Cannot insert None. Did a search find nothing?")
-            else:
-                raise TypeError(f"Cannot insert {type(value).__name__}: only a tag or a str.")
-        return nodes
+        return core.insert_beside(self, args, True)
 
     def new_tag(
         self,
@@ -206,23 +354,26 @@ class PageElement(Navigation, SearchesAround):
         return self._document().new_string(s, subclass)
 
     def _document(self) -> PageElement:
-        root = walk.root(self)
+        root: PageElement = core.root(self)
         if not root._is_document:
             raise ValueError("This node is in no document. Call the method on the soup instead.")
         return root
 
     def __copy__(self) -> Self:
         """A copy of this node and all that it holds, in no tree."""
-        return _copying.copy(self)  # type: ignore[no-any-return]
+        twin: Self = _copying.copy_of(core.Rows(self))
+        return twin
 
-    def __deepcopy__(self, memo: dict[int, Any] | None = None) -> Self:
-        return self.__copy__()
+    def __deepcopy__(self, memo: dict[Any, Any] | None = None) -> Self:
+        twin_of: Callable[[Self], Self] | None = (memo or {}).get(_copying.TWIN_OF)
+        return self.__copy__() if twin_of is None else twin_of(self)
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
-        return _copying._restore, _copying.stored_form(self), self.__getstate__()
+        stored = _pickling.FORMAT_VERSION, core.stored_form(self)
+        return _pickling._restore, stored, self.__getstate__()
 
     def __getstate__(self) -> dict[str, Any]:
-        return _copying.own_attributes(self)
+        return _pickling.own_attributes(self)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        _copying.set_own_attributes(self, state)
+        _pickling.set_own_attributes(self, state)

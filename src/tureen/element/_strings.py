@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
-from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from tureen._output.markup import render_string
-from tureen._tree.dialect import Dialect, Traits
-from tureen._tree.table import StringTable
-from tureen.element._page_element import NODE_SLOTS, PageElement
+from tureen import _core as core
+from tureen import _display
+from tureen.element import _attributes
+from tureen.element._contents import Contents
+from tureen.element._page_element import PageElement
 from tureen.formatter import FormatterChoice
-
-_MADE_BY_A_PROGRAM = [Traits(Dialect(), edited=True)]
 
 
 class NavigableString(str, PageElement):
@@ -22,19 +19,16 @@ class NavigableString(str, PageElement):
     """
 
     if not TYPE_CHECKING:
-        __slots__ = NODE_SLOTS
+        __slots__ = core.NODE_SLOTS
 
     #: What output puts before and after the text.
     PREFIX: ClassVar[str] = ""
     SUFFIX: ClassVar[str] = ""
 
     _is_preformatted: ClassVar[bool] = False
-    _has_own_constructor: ClassVar[bool] = False
-    _name_column: ClassVar[list[type]]
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
-        cls._name_column = [cls]
         cls._has_own_constructor = (cls.__new__, cls.__init__) != (
             NavigableString.__new__,
             NavigableString.__init__,
@@ -46,14 +40,13 @@ class NavigableString(str, PageElement):
                 raise TypeError(f"Text must be a str, not {type(value).__name__}.")
             value = value.decode() if isinstance(value, bytes) else str.__str__(value)
         self = str.__new__(cls, value)
-        StringTable(self, value, _MADE_BY_A_PROGRAM)
+        core.create_string(self, value, NO_BUILDER)
         return self
 
-    _name_ = None
     if TYPE_CHECKING:
         name: None
     else:
-        name = property(attrgetter("_name_"), doc="Always None, which tells a string from a tag.")
+        name = property(core.no_name, doc="Always None, which tells a string from a tag.")
 
     @property
     def string(self) -> Self:
@@ -62,8 +55,8 @@ class NavigableString(str, PageElement):
 
     def setup(self, *links: Any, **named_links: Any) -> None:
         """Ready a string that a subclass made with `str.__new__`. The links are ignored."""
-        if not hasattr(self, "_table_"):
-            StringTable(self, str.__str__(self), _MADE_BY_A_PROGRAM)
+        if not core.is_created(self):
+            core.create_string(self, str.__str__(self), NO_BUILDER)
 
     def __getitem__(self, key: Any) -> str:
         if isinstance(key, str):
@@ -75,21 +68,10 @@ class NavigableString(str, PageElement):
 
     def output_ready(self, formatter: FormatterChoice = "minimal") -> str:
         """This string as markup: escaped, and with any delimiters."""
-        return render_string(self, self.formatter_for_name(formatter))
-
-    def _usual_text_kinds(self) -> Container[Any]:
-        return main_text_kinds(self._traits.dialect)
+        return core.print_string(self, self.formatter_for_name(formatter)._style())
 
     _usual_output = output_ready
-
-    @classmethod
-    def _is_plain_text(cls) -> bool:
-        is_marked = cls.PREFIX or cls.SUFFIX or cls._is_preformatted
-        return not is_marked and cls.output_ready is cls._usual_output
-
-
-NavigableString._name_column = [NavigableString]
-PageElement._string_class = NavigableString
+    _repr_pretty_ = _display.show_node
 
 
 class PreformattedString(NavigableString):
@@ -171,7 +153,23 @@ class RubyParenthesisString(NavigableString):
 
 MAIN_TEXT_KINDS: set[type] = {NavigableString, CData}
 
-
-def main_text_kinds(dialect: Dialect) -> set[type]:
-    """The kinds of string that count as text, with the classes that stand in for them."""
-    return MAIN_TEXT_KINDS | {dialect.element_classes.get(kind, kind) for kind in MAIN_TEXT_KINDS}
+FACTORY = core.Factory(
+    PageElement,
+    NavigableString,
+    MAIN_TEXT_KINDS,
+    Contents,
+    frozenset(
+        {
+            _attributes.AttributeDict,
+            _attributes.AttributeValueList,
+            _attributes.HTMLAttributeDict,
+            _attributes.XMLAttributeDict,
+        }
+    ),
+    {
+        "charset": _attributes.CharsetMetaAttributeValue,
+        "content": _attributes.ContentMetaAttributeValue,
+    },
+)
+#: The settings of a node that no builder made.
+NO_BUILDER = core.Dialect(FACTORY, _attributes.HTMLAttributeDict, _attributes.AttributeValueList)

@@ -1,74 +1,87 @@
-"""`Tag`: an element's name, attributes and children."""
+"""`Tag`, whose methods are each a docstring and a call.
+
+What few programs use is imported at its first use. Together it would double the time of our import.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from operator import attrgetter
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+import operator
+import sys
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, overload
 
-from tureen._output.text import text_below
-from tureen._support import warn_renamed
-from tureen._tree import attributes, clock, edit, walk
-from tureen._tree.attributes import HTMLAttributeDict
-from tureen._tree.dialect import Dialect, Traits
-from tureen._tree.snapshot import are_equal
-from tureen._tree.table import Table
-from tureen.element._converting import Converting
-from tureen.element._editing import Editing
-from tureen.element._markup_editing import MarkupEditing
-from tureen.element._page_element import NODE_SLOTS, Kinds, PageElement
-from tureen.element._printing import Printing
-from tureen.element._scraping import Scraping
-from tureen.element._searching import SearchesBelow
-from tureen.element._strings import MAIN_TEXT_KINDS, NavigableString, main_text_kinds
-from tureen.element._xpath_search import XPathSearch
+from tureen import _core as core
+from tureen import _display
+from tureen._search.axes import BELOW, CHILDREN, conditions, first, matches
+from tureen._support import warn, warn_renamed
+from tureen.css import CSS, Namespaces
+from tureen.element import _copying
+from tureen.element._attributes import AttributeDict, HTMLAttributeDict, XMLAttributeDict
+from tureen.element._page_element import Kinds, PageElement
+from tureen.element._strings import MAIN_TEXT_KINDS, NO_BUILDER, NavigableString
+from tureen.exceptions import UnusualUsageWarning
+from tureen.filter import ResultSet
+from tureen.formatter import Formatter, FormatterChoice
 
-_SLOTS = (*NODE_SLOTS, "_contents_", "_name_", "_open_")
+if TYPE_CHECKING:
+    from re import Pattern
+
+    from tureen import BeautifulSoup
+    from tureen.element._typing import finds_all, finds_one
+else:
+    finds_all = finds_one = lambda method: method
+
+Node = TypeVar("Node", bound=PageElement)
+Default = TypeVar("Default")
+
+DEFAULT_OUTPUT_ENCODING = "utf-8"
+
+_NO_CHILD_NAMES = _display.OTHER_HOOKS | {"contents"}
+
+
+def _property(read: Callable[[Tag], object], write: Callable[[Tag, Any], None], doc: str) -> Any:
+    return property(read, write, doc=doc)
 
 
 def _trait(field: str, doc: str) -> Any:
-    def read(tag: Tag) -> Any:
-        return getattr(tag._table_.traits[tag._row_], field)
+    def write(tag: Tag, value: object) -> None:
+        core.set_traits(tag, edited=True, **{field: bool(value) if field == "hidden" else value})
 
-    return property(read, lambda tag, value: tag._change_traits(**{field: value}), doc=doc)
+    return _property(lambda tag: getattr(core.traits_of(tag), field), write, doc)
 
 
 def _setting(field: str, doc: str) -> Any:
-    def write(tag: Tag, value: Any) -> None:
-        tag._settle()
-        edit.set_traits(tag, dialect=tag._traits.dialect.replace(**{field: value}))
+    def write(tag: Tag, value: object) -> None:
+        core.attrs_of(tag)  # They were parsed under the old settings.
+        core.set_traits(tag, dialect=core.traits_of(tag).dialect.replace(**{field: value}))
 
-    return property(lambda tag: getattr(tag._traits.dialect, field), write, doc=doc)
+    return _property(lambda tag: getattr(core.traits_of(tag).dialect, field), write, doc)
 
 
 def _source(index: int, doc: str) -> Any:
-    def position(tag: Tag) -> Any:
-        return (tag._table_.positions and tag._table_.positions[tag._row_]) or (None, None)
-
     def write(tag: Tag, value: int | None) -> None:
-        line, column = position(tag)
-        positions = tag._table_.positions = tag._table_.positions or [None] * len(tag._table_.names)
-        positions[tag._row_] = (line, value) if index else (value, column)
+        line, column = core.position_of(tag)
+        core.set_position(tag, *((line, value) if index else (value, column)))
 
-    return property(lambda tag: position(tag)[index], write, doc=doc)
+    return _property(lambda tag: core.position_of(tag)[index], write, doc)
 
 
-class Tag(
-    SearchesBelow, XPathSearch, Editing, MarkupEditing, Printing, Converting, Scraping, PageElement
-):
+class Tag(PageElement):
     """An element, such as `<a href="/">Home</a>`.
 
     `tag["href"]` is an attribute, `tag.b` is the first `<b>` inside it or None, and `tag("b")` is
     all of them. Make one with `soup.new_tag()`, which gives it the document's rules.
+
+    Edits move a node that is already in a tree, and do not copy it. A `str` becomes text, never
+    markup. A whole `BeautifulSoup` stands for its children.
+
+    In output, `formatter` is "minimal", "html", "html5", None, a function or a `Formatter`. Each
+    method raises ValueError rather than write text that a parser would read back as markup. None
+    escapes nothing and checks nothing.
     """
 
     if not TYPE_CHECKING:
-        __slots__ = _SLOTS
-
-    _name_: str
-    #: `BeautifulSoup`, which is in a layer above this one and sets this itself.
-    _document_class: ClassVar[Any]
-    _has_own_constructor: ClassVar[bool] = False
+        __slots__ = core.TAG_SLOTS
 
     #: The kinds of string that `get_text()` takes from most tags.
     MAIN_CONTENT_STRING_TYPES: ClassVar[set[type]] = MAIN_TEXT_KINDS
@@ -99,45 +112,38 @@ class Tag(
         if name is None:
             raise ValueError("A tag needs a name: Tag(name='p'), or better, soup.new_tag('p').")
         if builder is None:
-            dict_class = attributes.XMLAttributeDict if is_xml else attributes.HTMLAttributeDict
-            dialect = Dialect(is_xml=is_xml, dict_class=dict_class)
-        elif parser is not None and parser.builder is builder:
-            dialect = parser._table_.traits[parser._row_].dialect
-        else:
-            dialect = builder._dialect(parser_class=None if parser is None else type(parser))
-        name = str(name)
-        value = attributes.adopt(name, attrs, dialect) if attrs else attributes.NO_ATTRIBUTES
-        if builder is not None:
-            can_be_empty_element = builder.can_be_empty_element(name)
-        elif cdata_list_attributes or preserve_whitespace_tags:
-            dialect = dialect.replace(
-                multi_valued=cdata_list_attributes, preserve_whitespace=preserve_whitespace_tags
+            dialect = NO_BUILDER.replace(
+                is_xml=None if is_xml is None else bool(is_xml),
+                dict_class=XMLAttributeDict if is_xml else HTMLAttributeDict,
+                multi_valued=cdata_list_attributes,
+                preserve_whitespace=preserve_whitespace_tags,
             )
+        else:
+            is_own = parser is not None and parser.builder is builder
+            dialect = core.traits_of(parser).dialect if is_own else builder._dialect()
+            if parser is not None and not is_own:
+                dialect.parser_class = type(parser)
+            can_be_empty_element = builder.can_be_empty_element(name)
         if namespaces:
-            dialect = dialect.replace(namespaces=namespaces)
-        kinds = interesting_string_types
-        traits = Traits(
-            dialect, type(self), namespace, prefix, False, can_be_empty_element, kinds, True
-        )
-        table = Table([name], [value], [1], [traits])
+            dialect = dialect.replace(namespaces=dict(namespaces))
+        name, traits = str(name), dialect.traits(type(self), namespace, prefix, True)
+        core.create_tag(self, name, attrs, traits)
+        if can_be_empty_element is not None and can_be_empty_element != traits.is_void(name):
+            self.can_be_empty_element = can_be_empty_element
+        if interesting_string_types is not None:
+            self.interesting_string_types = interesting_string_types
         if (sourceline, sourcepos) != (None, None) and (not builder or builder.store_line_numbers):
-            table.positions = [(sourceline, sourcepos)]
-        edit.create(self, table)
+            core.set_position(self, sourceline, sourcepos)
 
     def _rename(self, name: str) -> None:
         if not isinstance(name, str):
             raise TypeError(f"A tag's name must be a str, not {name!r}. See unwrap() to drop it.")
-        self._settle()
-        self._change_traits(
-            can_be_empty=self.can_be_empty_element, text_kinds=self._usual_text_kinds()
-        )
-        self._name_ = self._table_.names[self._row_] = str(name)
-        edit.announce((self,))
+        core.rename(self, str(name))
 
     if TYPE_CHECKING:
         name: str
     else:
-        name = property(attrgetter("_name_"), _rename, doc="The tag's name, without any prefix.")
+        name = property(core.name_of, _rename, doc="The tag's name, without any prefix.")
 
     namespace: str | None = _trait("namespace", "The URI of the tag's namespace, or None.")
     prefix: str | None = _trait("prefix", "The tag's namespace prefix, or None.")
@@ -150,34 +156,14 @@ class Tag(
     attribute_value_list_class: Any = _setting("list_class", "The class of multi-valued values.")
     _namespaces: Mapping[str, str] = _setting("namespaces", "The prefixes that CSS knows.")
 
-    def _change_traits(self, **changes: Any) -> None:
-        edit.set_traits(self, edited=True, **changes)
-
-    def _settle(self) -> dict[str, Any]:
-        """Swap the parser's raw attributes for the user's dict, by the rules now in force."""
-        value = self._table_.values[self._row_]
-        if value.__class__ is HTMLAttributeDict:
-            return value
-        if value.__class__ is dict:
-            table, row = self._table_, self._row_
-            cooked = attributes.for_row(
-                attributes.cook(self._name_, value, table.traits[row].dialect)
-            )
-            with edit.publishing:
-                value = table.values[row]
-                if value.__class__ is dict:
-                    value = table.values[row] = cooked
-        return value.attrs if value.__class__ is attributes.PlainAttributes else value
-
     def _set_attrs(self, attrs: Any) -> None:
-        ruled = attributes.filled(self._traits.dialect.dict_class, dict(attrs or {}))
+        ruled = core.filled(core.traits_of(self).dialect.dict_class, dict(attrs or {}))
         # The user's own dict stays live, unless some value had to be converted.
         keeps = isinstance(attrs, dict) and attrs == ruled
-        self._table_.values[self._row_] = attributes.for_row(attrs if keeps else ruled)
-        clock.attributes = object()
+        core.set_attrs(self, attrs if keeps else ruled)
 
     attrs: dict[str, Any] = property(  # type: ignore[assignment]
-        _settle,
+        core.attrs_of,
         _set_attrs,
         lambda tag: tag._set_attrs(None),
         doc="The attributes, as a live dict. `class` holds a list.",
@@ -185,12 +171,7 @@ class Tag(
 
     def get(self, key: str, default: Any = None) -> Any:
         """Return an attribute's value, or `default` if the tag lacks it."""
-        table, row = self._table_, self._row_
-        value = table.values[row]
-        if value.__class__ is dict and key in value:
-            if table.traits[row].dialect.may_cook(table.names[row], key):
-                return self._settle().get(key, default)
-        return value.get(key, default)
+        return core.get_attribute(self, key, default)
 
     def __getitem__(self, key: str) -> Any:
         value = self.get(key, ...)
@@ -198,12 +179,11 @@ class Tag(
 
     def __setitem__(self, key: str, value: Any) -> None:
         attrs = self.attrs
-        clock.attributes = object()  # The user's own kind of dict would not say so.
-        if value.__class__ is str or isinstance(attrs, attributes.AttributeDict):
+        if value.__class__ is str or isinstance(attrs, AttributeDict):
             attrs[key] = value
             if value.__class__ is str and "\r" in value:
-                self._change_traits()  # So that output escapes it.
-        elif ruled := attributes.filled(self._traits.dialect.dict_class, {key: value}):
+                core.set_traits(self, edited=True)  # So that output escapes it.
+        elif ruled := core.filled(core.traits_of(self).dialect.dict_class, {key: value}):
             attrs.update(ruled)
         else:
             attrs.pop(key, None)
@@ -211,11 +191,10 @@ class Tag(
     def __delitem__(self, key: str) -> None:
         if self.has_attr(key):
             del self.attrs[key]
-            clock.attributes = object()
 
     def has_attr(self, key: str) -> bool:
         """Whether the tag has an attribute."""
-        return key in self._table_.values[self._row_]
+        return core.has_attribute(self, key)
 
     def get_attribute_list(self, key: str, default: list[str] | None = None) -> list[str]:
         """Return an attribute's value as a list, even if it is a single string or is missing."""
@@ -228,27 +207,36 @@ class Tag(
     @property
     def can_be_empty_element(self) -> bool:
         """Whether this tag is written as `<br/>` when it has no children."""
-        return self._traits.is_void(self._name_)
+        return core.traits_of(self).is_void(self.name)
 
     @can_be_empty_element.setter
     def can_be_empty_element(self, value: bool | None) -> None:
-        self._change_traits(can_be_empty=bool(value))
+        core.set_traits(self, edited=True, can_be_empty=bool(value))
 
     @property
     def is_empty_element(self) -> bool:
         """Whether this tag is written as `<br/>`, with no end tag."""
-        return self.can_be_empty_element and not walk.has_children(self)
+        return self.can_be_empty_element and not core.has_children(self)
 
-    @property
-    def contents(self) -> list[PageElement]:
-        """The children, as a live list."""
-        children = self._contents_
-        return edit.contents(self) if children is None else children
+    def _set_contents(self, children: Iterable[PageElement | str]) -> None:
+        old: Any = self.contents
+        if children is not old:
+            nodes = core.as_nodes(self, children)
+            core.forget_contents(self)
+            old.owner = None  # Whoever holds the old list still finds the old children in it.
+            core.assign(self, nodes)
 
-    @contents.setter
-    def contents(self, children: Iterable[PageElement | str]) -> None:
-        if children is not self._contents_:
-            edit.assign_new_list(self, children)
+    if TYPE_CHECKING:
+
+        @property
+        def contents(self) -> list[PageElement]:
+            """The children, as a live list."""
+
+        @contents.setter
+        def contents(self, children: Iterable[PageElement | str]) -> None: ...
+
+    else:
+        contents = property(core.contents, _set_contents, doc="The children, as a live list.")
 
     @property
     def children(self) -> Iterator[PageElement]:
@@ -258,63 +246,53 @@ class Tag(
     @property
     def descendants(self) -> Iterator[PageElement]:
         """All the tags and strings inside this tag, in document order."""
-        return walk.nodes_after(self, self)
+        return core.descendants(self)
 
     @property
     def self_and_descendants(self) -> Iterator[PageElement]:
         """This tag, then `descendants`."""
         return self._self_and(self.descendants)
 
-    @property
-    def string(self) -> NavigableString | None:
-        """The only string in this tag, through any only children. None if there is more or less.
-
-        Assigning to it replaces all the children. To read all of the text, use `get_text()`.
-        """
-        table, row = walk.end_of_only_children(self._table_, self._row_)
-        return None if table.names[row].__class__ is str else table.node(row)
-
-    @string.setter
-    def string(self, text: str) -> None:
+    def _set_string(self, text: str) -> None:
         kind = type(text) if isinstance(text, NavigableString) else NavigableString
-        edit.assign(self, [kind(text)])
+        core.assign(self, [text if type(text) is str else kind(text)])
 
-    def get_text(self, separator: str = "", strip: bool = False, types: Kinds = ()) -> str:
-        kinds = self._usual_text_kinds() if types == () else self._text_kinds(types)
-        return text_below(self, kinds, separator, strip)
+    if TYPE_CHECKING:
 
-    get_text.__doc__ = PageElement.get_text.__doc__
+        @property
+        def string(self) -> NavigableString | None:
+            """The only string in this tag, through any only children, or else None.
+
+            Assigning to it replaces all the children. To read all of the text, use `get_text()`.
+            """
+
+        @string.setter
+        def string(self, text: str) -> None: ...
+
+    else:
+        string = property(
+            core.only_string, _set_string, doc="The only string in this tag, or None."
+        )
 
     @property
     def interesting_string_types(self) -> Any:
         """The kinds of string that are this tag's text: `Script` in a `<script>`, for example."""
-        return self._usual_text_kinds()
+        return core.usual_text_kinds(self)
 
     @interesting_string_types.setter
     def interesting_string_types(self, kinds: Kinds) -> None:
-        edit.set_traits(self, text_kinds=kinds)
-
-    def _usual_text_kinds(self) -> Any:
-        traits = self._table_.traits[self._row_]
-        if (kinds := traits.text_kinds) is not None:
-            return {kinds} if isinstance(kinds, type) else kinds
-        dialect = traits.dialect
-        if kind := dialect.string_containers.get(self._name_):
-            return {dialect.element_classes.get(kind, kind)}
-        return main_text_kinds(dialect) if dialect.element_classes else MAIN_TEXT_KINDS
+        core.set_traits(self, text_kinds={kinds} if isinstance(kinds, type) else kinds)
 
     def copy_self(self) -> Self:
         """Return a copy of this tag with its attributes, but no children and no parent."""
-        table = self._table_.slice(self._row_, self._row_ + 1)
-        table.sizes[0], table.values[0] = 1, attributes.copied(table.values[0])
-        copy: Self = table.node(0)
-        if self._has_own_constructor:
-            vars(copy).update(vars(self))
-        return copy
+        rows = core.Rows()
+        rows.add_start(self)
+        twin: Self = _copying.copy_of(rows)
+        return twin
 
     def __getattr__(self, name: str) -> Tag | None:
         """`tag.b` is `tag.find("b")`."""
-        if name.startswith("__") or name in _SLOTS or name == "contents":
+        if name.startswith("__") or name in core.TAG_SLOTS or name in _NO_CHILD_NAMES:
             raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
         if name.endswith("Tag") and len(name) > len("Tag"):
             warn_renamed(f".{name}", f".find({name[:-3]!r})")
@@ -338,7 +316,481 @@ class Tag(
         """Whether two tags have the same name, attributes and contents, wherever they are."""
         if self is other:
             return True
-        return isinstance(other, Tag) and self._name_ == other._name_ and are_equal(self, other)
+        return isinstance(other, Tag) and self.name == other.name and core.are_equal(self, other)
 
     def __hash__(self) -> int:
-        return hash(Printing.__repr__(self))
+        return hash(Tag.__repr__(self))
+
+    # Searching
+
+    @finds_one
+    def find(
+        self,
+        name: Any = None,
+        attrs: Any = None,
+        recursive: bool = True,
+        string: Any = None,
+        **kwargs: Any,
+    ) -> Any:
+        """Return the first descendant that matches, or None. See `find_all` for the arguments."""
+        return first(self, BELOW if recursive else CHILDREN, name, attrs, string, kwargs)
+
+    @finds_all
+    def find_all(
+        self,
+        name: Any = None,
+        attrs: Any = None,
+        recursive: bool = True,
+        string: Any = None,
+        limit: int | None = None,
+        **kwargs: Any,
+    ) -> Any:
+        """Return the descendants that match, in document order.
+
+        Each condition may be a string, a compiled pattern, a function, True, or a list of these.
+
+        Args:
+            name: A condition on the tag's name, or an `ElementFilter`. A function gets the tag.
+                `"prefix:name"` and `"{uri}name"` also match by prefix and by namespace.
+            attrs: Conditions on attributes, as a dict. Anything else is a condition on `class`.
+            recursive: False looks only at direct children.
+            string: Alone, finds strings. With other conditions, tests the tag's `.string`.
+            limit: Stop after this many matches.
+            **kwargs: Conditions on attributes. Write `class_` for `class`.
+        """
+        wanted = conditions(name, attrs, string, kwargs)
+        return ResultSet(wanted, matches(self, BELOW if recursive else CHILDREN, wanted, limit))
+
+    @finds_all
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        """`tag("a")` is `tag.find_all("a")`."""
+        return self.find_all(*args, **kwargs)
+
+    @property
+    def css(self) -> CSS:
+        """All of soupsieve's functions for this tag: `closest`, `match`, `filter` and more."""
+        return CSS(self)
+
+    def select(
+        self,
+        selector: Any,
+        namespaces: Namespaces = None,
+        limit: int | None = 0,
+        **kwargs: Any,
+    ) -> ResultSet[Tag]:
+        """Return the descendants that match a CSS selector, at most `limit` of them."""
+        return CSS(self).select(selector, namespaces, limit, **kwargs)
+
+    def select_one(self, selector: Any, namespaces: Namespaces = None, **kwargs: Any) -> Tag | None:
+        """Return the first descendant that matches a CSS selector, or None."""
+        return CSS(self).select_one(selector, namespaces, **kwargs)
+
+    def select_xpath(
+        self, path: str, namespaces: Mapping[Any, str] | None = None, **variables: Any
+    ) -> Any:
+        """Evaluate an XPath 1.0 expression, starting from this tag.
+
+        `.//a` looks inside this tag, and `//a` in the whole document. A name with no prefix
+        matches in any namespace, as it does in `find()`.
+
+        Args:
+            path: The expression, such as `"//a[@rel=$rel]/@href"`.
+            namespaces: Prefixes and their URIs, besides those that the document declares.
+            **variables: A value for each `$name`: a string, number, boolean, tag or list of tags.
+
+        Returns:
+            A list in document order, of this tree's own tags, strings and comments, and of
+            attribute values as plain strings. An expression such as `count(a)` gives a str, a
+            float or a bool.
+
+        Raises:
+            ValueError: The path is not valid, or names an unknown variable or XML prefix.
+        """
+        from tureen._xpath import evaluate  # It would add a tenth to the time of our import.
+
+        return evaluate(self, path, namespaces, variables)
+
+    # Editing
+
+    def insert(self, position: int, *new_children: PageElement | str) -> list[PageElement]:
+        """Put tags or text at a position in `contents`, and return them as nodes."""
+        return core.insert(self, operator.index(position), new_children)
+
+    @overload
+    def append(self, tag: Node) -> Node: ...
+    @overload
+    def append(self, tag: str) -> NavigableString: ...
+    def append(self, tag: Any) -> Any:
+        """Add a tag or text at the end, and return it as a node."""
+        nodes = self.insert(sys.maxsize, tag)
+        return nodes if isinstance(tag, Tag) and tag._is_document else nodes[0]
+
+    def extend(self, tags: Iterable[PageElement | str]) -> list[PageElement]:
+        """Add several tags or texts at the end, or all of another tag's children."""
+        if isinstance(tags, str):
+            warn("extend() takes a list. Use append() for a single string.", UnusualUsageWarning)
+            tags = [tags]
+        return self.insert(sys.maxsize, *tags)
+
+    def clear(self, decompose: bool = False) -> None:
+        """Remove all children, destroying them too if `decompose` is true."""
+        for child in list(self.contents) if decompose else ():
+            child.decompose()
+        core.assign(self, ())
+
+    def unwrap(self) -> Tag:
+        """Replace this tag with its children, and return it, now empty."""
+        core.unwrap(self)
+        return self
+
+    def smooth(self) -> None:
+        """Join each run of neighbouring strings below this tag into one."""
+        core.smooth(self)
+
+    def index(self, element: PageElement) -> int:
+        """Return a child's position in `contents`. It is found by identity, not by `==`."""
+        if not isinstance(element, PageElement) or element.parent is not self:
+            raise ValueError("That element is not a child of this tag.")
+        return core.index(self, element)
+
+    def set_inner_html(self, markup: str | bytes) -> None:
+        """Replace this tag's children with parsed markup, using the document's own parser.
+
+        The markup is trusted. To insert text that must stay text, assign to `string` instead.
+        """
+        from tureen._fragment import parse_inside  # Parsing is a layer above this one.
+
+        core.assign(self, parse_inside(self, markup))
+
+    def add_class(self, *names: str) -> None:
+        """Add CSS classes that this tag does not yet have."""
+        _set_classes(self, list(dict.fromkeys([*_tokens(self.get("class")), *_tokens(names)])))
+
+    def remove_class(self, *names: str) -> None:
+        """Remove CSS classes, if this tag has them. The attribute goes with the last one."""
+        unwanted = _tokens(names)
+        _set_classes(self, [name for name in _tokens(self.get("class")) if name not in unwanted])
+
+    # Output
+
+    def decode(
+        self,
+        indent_level: int | None = None,
+        eventual_encoding: str | None = DEFAULT_OUTPUT_ENCODING,
+        formatter: FormatterChoice = "minimal",
+        iterator: Iterable[PageElement] | None = None,
+    ) -> str:
+        """Return this tag as markup.
+
+        Args:
+            indent_level: Put each node on its own line, starting at this depth.
+            eventual_encoding: What a `<meta>` charset should say. None leaves it as it is.
+            formatter: How to escape text.
+            iterator: Write just these tags and strings, which must be in document order.
+        """
+        tag = self if iterator is None else _holder_of(iterator, self)
+        return _print(
+            tag,
+            iterator is None,
+            indent_level,
+            eventual_encoding,
+            self.formatter_for_name(formatter),
+        )
+
+    def decode_contents(
+        self,
+        indent_level: int | None = None,
+        eventual_encoding: str | None = DEFAULT_OUTPUT_ENCODING,
+        formatter: FormatterChoice = "minimal",
+    ) -> str:
+        """Return the markup inside this tag. The arguments are `decode`'s."""
+        return _print(
+            self, False, indent_level, eventual_encoding, self.formatter_for_name(formatter)
+        )
+
+    def encode(
+        self,
+        encoding: str = DEFAULT_OUTPUT_ENCODING,
+        indent_level: int | None = None,
+        formatter: FormatterChoice = "minimal",
+        errors: str = "xmlcharrefreplace",
+    ) -> bytes:
+        """Return this tag as bytes, with a `<meta>` charset rewritten to match.
+
+        Characters that the encoding lacks become references such as `&#9731;`, or escapes in
+        scripts and styles.
+        """
+        return self.decode(indent_level, encoding, formatter).encode(encoding, errors)
+
+    def encode_contents(
+        self,
+        indent_level: int | None = None,
+        encoding: str = DEFAULT_OUTPUT_ENCODING,
+        formatter: FormatterChoice = "minimal",
+    ) -> bytes:
+        """Return the markup inside this tag as bytes."""
+        markup = self.decode_contents(indent_level, encoding, formatter)
+        return markup.encode(encoding, "xmlcharrefreplace")
+
+    @overload
+    def prettify(self, encoding: None = None, formatter: FormatterChoice = "minimal") -> str: ...
+    @overload
+    def prettify(self, encoding: str, formatter: FormatterChoice = "minimal") -> bytes: ...
+    def prettify(self, encoding: str | None = None, formatter: FormatterChoice = "minimal") -> Any:
+        """Return indented markup, one node to a line, as bytes if an encoding is given.
+
+        This adds white space, so it is for reading and not for saving.
+        """
+        if encoding is None:
+            return self.decode(indent_level=0, formatter=formatter)
+        return self.encode(encoding, indent_level=0, formatter=formatter)
+
+    def __str__(self) -> str:
+        return self.decode()
+
+    __unicode__ = __str__
+
+    def __repr__(self) -> str:
+        try:
+            return self.decode()
+        except ValueError:  # Debuggers, tracebacks and hash() must not fail.
+            return "(a tag that cannot be written as markup: str() says why)"
+
+    _repr_pretty_ = _display.show_node
+
+    # Getting data out
+
+    def to_text(self, skip: str | None = None) -> str:
+        """Return the text as a reader sees it.
+
+        Blocks and `<br>` break lines, a blank line surrounds a `<p>`, and tabs separate cells.
+        `<pre>` is kept as it is, and other white space collapses. Scripts, styles, the `<head>` and
+        what is marked `hidden` or `display: none` are left out, unless that is the tag you call.
+
+        Args:
+            skip: A CSS selector for more to leave out, such as `"nav, .advert"`.
+        """
+        from tureen._extract.text.writer import to_text
+
+        return to_text(self, skip)
+
+    def to_markdown(self, skip: str | None = None) -> str:
+        """Return what a reader sees as GitHub-flavoured Markdown.
+
+        It has headings, emphasis, links, images, lists, quotes, code and tables. Text that looks
+        like Markdown is escaped. URLs stay as written, so call `make_links_absolute()` first if
+        you need them whole.
+
+        Args:
+            skip: A CSS selector for more to leave out, such as `"nav, .advert"`.
+        """
+        from tureen._extract.markdown.writer import to_markdown
+
+        return to_markdown(self, skip)
+
+    def to_rows(self) -> list[list[str]]:
+        """Return a table's grid: a list of equally long lists of strings, header included.
+
+        A cell that spans rows or columns is repeated in each. Hidden rows, cells and text are left
+        out. Call it on a `<table>`, a part of one, or a tag that holds exactly one.
+
+        Raises:
+            ValueError: The tag holds no table, or several.
+            LimitExceeded: The grid would have over 10 million cells. This is a ValueError too.
+        """
+        from tureen._extract.tables.records import to_rows
+
+        return to_rows(self)
+
+    def to_records(self) -> list[dict[str, str]]:
+        """Return a table's rows as dicts keyed by its header, ready for `pandas.DataFrame`.
+
+        Stacked headers join with a space. A repeated header gets a number ("Name 2"), and an empty
+        or missing one its position ("column 3"). A title above the header and empty rows are left
+        out. It finds the table, and fails, as `to_rows` does.
+        """
+        from tureen._extract.tables.records import to_records
+
+        return to_records(self)
+
+    def find_by_text(self, text: str | Pattern[str], name: Any = None) -> Tag | None:
+        """Return the first innermost tag inside this one whose visible text matches, or None.
+
+        Unlike `find(string=...)`, it sees text that runs across child tags.
+
+        Args:
+            text: A string that the tag's `to_text()` must contain, in which any white space matches
+                any other. Or a compiled pattern to search it for.
+            name: Consider only these tags. It takes what `find` takes as a name.
+        """
+        from tureen._extract.text.search import find_by_text
+
+        return find_by_text(self, text, name)
+
+    def require_one(self, css: str) -> Tag:
+        """Return the first descendant that matches a CSS selector.
+
+        Raises:
+            NoMatchError: Nothing matches. The message says how much of the selector did.
+        """
+        match = self.select_one(css)
+        if match is None:
+            from tureen._extract.selection import no_match
+
+            raise no_match(self, css)
+        return match
+
+    @overload
+    def select_text(self, css: str) -> str: ...
+    @overload
+    def select_text(self, css: str, default: Default) -> str | Default: ...
+    def select_text(self, css: str, default: Any = ...) -> Any:
+        """Return the `to_text()` of the first descendant that matches a CSS selector.
+
+        Raises:
+            NoMatchError: Nothing matches, and no `default` was given to return instead.
+        """
+        match = self.require_one(css) if default is ... else self.select_one(css)
+        return default if match is None else match.to_text()
+
+    def select_attr(self, css: str, name: str, default: Any = ...) -> Any:
+        """Return an attribute of the first descendant that matches a CSS selector.
+
+        The value is as `tag[name]` gives it, so `class` is a list.
+
+        Raises:
+            NoMatchError: Nothing matches or the match lacks the attribute, and no `default` was
+                given to return instead.
+        """
+        match = self.require_one(css) if default is ... else self.select_one(css)
+        if match is not None and match.has_attr(name):
+            return match[name]
+        if match is not None and default is ...:
+            from tureen._extract.selection import no_attribute
+
+            raise no_attribute(self, css, match, name)
+        return default
+
+    def get_section(self, until: str | None = None) -> BeautifulSoup:
+        """Return a copy of what follows this heading, up to the next of the same or higher rank.
+
+        The heading may be wrapped in a `<div>` or a `<header>`. It is not part of the result.
+
+        Args:
+            until: A CSS selector. Stop at its first match instead. With this, any tag can start
+                a section.
+
+        Raises:
+            ValueError: This is not a heading, and `until` was not given.
+        """
+        from tureen._extract.sections import Section
+        from tureen._soup import soup_like
+
+        section = Section(self, until)
+        soup: BeautifulSoup = _copying.copy_of(section.rows(soup_like(section.container)))
+        return soup
+
+    def get_url(self, attribute: str | None = None) -> str | None:
+        """Return this tag's `href` or `src` as a browser resolves it, or None if it has neither.
+
+        It is resolved against the soup's `base_url`, the page's `<base>`, and in XML `xml:base`.
+        With none of them a relative URL stays relative. A malformed URL stays as it was written.
+
+        Args:
+            attribute: Read this attribute instead, such as "action" or "data-src". A `srcset`
+                comes back whole, with each of its URLs resolved.
+        """
+        from tureen._extract.links import get_url
+
+        return get_url(self, attribute)
+
+    def get_links(self) -> list[str]:
+        """Return the URL of each `<a>` and `<area>` in this tag, resolved as by `get_url()`.
+
+        They are in document order, with any repeats. In XML, a feed's `<link>` tags count too.
+        """
+        from tureen._extract.links import get_links
+
+        return get_links(self)
+
+    def make_links_absolute(self) -> None:
+        """Rewrite the URLs in this tag and its descendants as `get_url()` resolves them.
+
+        This covers `href`, `src`, `srcset`, `action` and HTML's other URL attributes, but not
+        style sheets. It warns if a URL has to stay relative because there is no base.
+        """
+        from tureen._extract.links import make_absolute
+
+        make_absolute(self)
+
+    def get_meta(self) -> dict[str, list[str]]:
+        """Return the `<meta>` tags as a dict of lists, such as `{"og:image": ["a.png", "b.png"]}`.
+
+        A key is a `name`, `property` or `http-equiv` in lower case, an `itemprop`, or "charset".
+        """
+        from tureen._extract.metadata import get_meta
+
+        return get_meta(self)
+
+    def get_json_ld(self) -> list[dict[str, Any]]:
+        """Return the objects in the JSON-LD scripts, with arrays and `@graph` flattened.
+
+        A block that is not JSON draws a `UserWarning`, and the others are still returned.
+        """
+        from tureen._extract.metadata import get_json_ld
+
+        return get_json_ld(self)
+
+    def get_form_data(self) -> list[tuple[str, str]]:
+        """Return the (name, value) pairs that a browser would submit for this form.
+
+        Call it on a submit button to get the form's data with that button pressed. Any other tag
+        gives the data of the one form inside it, or if there is none, of its own fields.
+
+        Raises:
+            ValueError: This tag holds several forms.
+        """
+        from tureen._extract.forms import get_form_data
+
+        return get_form_data(self)
+
+
+def _tokens(value: Any) -> list[str]:
+    if isinstance(value, tuple) and not all(isinstance(name, str) for name in value):
+        raise TypeError("Each class name must be a str. To pass a list, write *names.")
+    return core.split_tokens(core.value_text(value))
+
+
+def _set_classes(tag: Tag, names: list[str]) -> None:
+    current = tag.get("class")
+    if not names:
+        del tag["class"]
+    elif isinstance(current, list):
+        current[:] = names
+    elif core.traits_of(tag).dialect.lists(tag.name, "class"):
+        tag["class"] = tag.attribute_value_list_class(names)
+    else:
+        tag["class"] = " ".join(names)
+
+
+def _print(
+    tag: Tag, with_top: bool, level: int | None, encoding: str | None, formatter: Formatter
+) -> str:
+    if level is None:
+        return core.Printer(tag, formatter._style(), encoding).print(with_top)
+    level = 0 if isinstance(level, bool) else max(level, 0)
+    return core.IndentingPrinter(tag, formatter._style(), encoding, level).print(with_top)
+
+
+def _holder_of(nodes: Iterable[Any], like: Tag) -> Tag:
+    """Copy some nodes into a new tag. Each goes inside its parent, if that is among them."""
+    holder = like.copy_self()
+    copies: dict[int, Tag] = {}
+    for node in list(nodes):
+        twin = node.__copy__() if node.name is None else node.copy_self()
+        if node._is_document:
+            twin = holder
+        else:
+            copies.get(id(node.parent), holder).append(twin)
+        copies[id(node)] = twin
+    return holder

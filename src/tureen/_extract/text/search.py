@@ -43,7 +43,7 @@ def find_by_text(tag: Tag, wanted: str | re.Pattern[str], name: Any) -> Tag | No
         )
         if stop < earliest or span == failed:
             continue
-        if query is None or query.accepts(view.rows.node(row)):
+        if query is None or query.accepts_node(view.rows.node(row)):
             if pattern.search(text[start:stop].strip(ASCII_SPACES)):
                 found: Tag = view.rows.node(row)
                 return found

@@ -1,0 +1,124 @@
+"""Copy, compare and store a subtree as its own rows, with no parsing and no recursion."""
+
+from __future__ import annotations
+
+from typing import Any, Final
+
+from tureen._core import attributes, lifetime
+from tureen._core.bases import traits_for_leaving
+from tureen._core.columns import Columns, Live, Value
+from tureen._core.cursor import at, walk
+from tureen._core.dialect import TRAITS, Dialect, Node, Traits
+from tureen._core.rows import Rows
+from tureen._core.table import Table
+
+_STRING_SETTINGS: Final = ("is_xml", "is_sgml_like")
+
+
+def _leaving(rows: Rows) -> None:
+    rows.read_tokens()
+    rows.traits_column[0] = traits_for_leaving(at(rows.node(0)))
+
+
+def copy_rows(rows: Rows) -> Node:
+    """Use up some rows to make a new tree that shares nothing mutable, and return its root."""
+    lifetime.collect_if_due()
+    _leaving(rows)
+    values: list[Value] = [
+        attributes.copied(value) if isinstance(value, Live) else value
+        for value in rows.value_column
+    ]
+    return _plant(
+        Table(rows.name_column, values, rows.size_column, rows.traits_column, rows.position_column)
+    )
+
+
+def _plant(table: Table) -> Node:
+    for row, value in enumerate(table.value_column):
+        if isinstance(value, Live):
+            attributes.claim(table.node(row), value.attrs, table.traits(row).dialect.factory)
+    lifetime.note_tree(table.node(0), len(table), lifetime.text_size(table))
+    return table.node(0)
+
+
+def are_equal(one: Node, other: Node) -> bool:
+    """Whether two subtrees have the same shape, names, attributes and text."""
+    a, b = walk(one, True), walk(other, True)
+    is_closed = not any(w.run_link is not None and w.run_link.is_open for w in (a, b))
+    if is_closed and a.run_stop - a.run_start != b.run_stop - b.run_start:
+        return False
+    first, second = Rows(one), Rows(other)
+    if first.size_column != second.size_column or first.name_column != second.name_column:
+        return False
+    for row in range(len(first)):
+        if first.is_tag(row) != second.is_tag(row):
+            return False
+        if first.value_column[row] is not second.value_column[row]:
+            if _as_seen(first, row) != _as_seen(second, row):
+                return False
+    return True
+
+
+def _as_seen(rows: Columns, row: int) -> object:
+    if not rows.is_tag(row):
+        return rows.text(row)
+    stored = rows.stored_attributes(row)
+    if not isinstance(stored, Live):
+        stored = attributes.cook(rows.name(row), stored, rows.traits(row).dialect)
+    return dict(stored.attrs)
+
+
+def stored_form(node: Node) -> dict[str, Any]:
+    """A subtree in built-in containers. This is a stored format: see `element._pickling`."""
+    rows = Rows(node)
+    _leaving(rows)
+    is_string = not rows.is_tag(0)
+    numbers: dict[Traits, int] = {}
+    settings: dict[Dialect, dict[str, Any]] = {}
+    for traits in rows.traits_column:
+        if traits not in numbers:
+            numbers[traits] = len(numbers)
+            if traits.dialect not in settings:
+                own = traits.dialect.settings()
+                settings[traits.dialect] = (
+                    {k: own[k] for k in _STRING_SETTINGS} if is_string else own
+                )
+    values = rows.value_column
+    return {
+        "names": rows.name_column,
+        "values": [value.attrs if isinstance(value, Live) else value for value in values],
+        "sizes": rows.size_column,
+        "positions": None if is_string else rows.position_column,
+        "live_rows": [row for row, value in enumerate(values) if isinstance(value, Live)],
+        # Pickle stores a dialect's settings once, however many traits share them.
+        "traits": [
+            {name: getattr(traits, name) for name in TRAITS}
+            | {"node_class": traits.node_class, "dialect": settings[traits.dialect]}
+            for traits in numbers
+        ],
+        "trait_rows": [numbers[traits] for traits in rows.traits_column],
+    }
+
+
+def restore(state: dict[str, Any], default: Dialect) -> Node:
+    """The root of the tree that `stored_form` gave."""
+    lifetime.collect_if_due()
+    dialects: dict[int, Dialect] = {}
+    distinct: list[Traits] = []
+    for fields in state["traits"]:
+        settings = fields["dialect"]
+        if id(settings) not in dialects:
+            dialects[id(settings)] = default.replace(**settings)
+        traits = Traits(dialects[id(settings)], fields["node_class"])
+        distinct.append(traits.replace(**{name: fields[name] for name in TRAITS if name in fields}))
+    values = state["values"]
+    for row in state["live_rows"]:
+        values[row] = Live(values[row])
+    by_row = [distinct[number] for number in state["trait_rows"]]
+    return _plant(Table(state["names"], values, state["sizes"], by_row, state["positions"]))
+
+
+def node_at(root: Node, row: int) -> Node:
+    """A node of a tree that has just been copied or restored, by its row in the original."""
+    table: Table = root._table_
+    return table.node(row)

@@ -1,0 +1,221 @@
+"""What a row knows besides its name and value: its kind, and the parse that it came from."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Container, Mapping
+from typing import Any, Final, Protocol
+
+# HTML, 13.1.2: elements whose content a parser takes literally, up to their end tag.
+RAW_TEXT_ELEMENTS: Final = frozenset(
+    {"script", "style", "iframe", "noembed", "noframes", "plaintext", "xmp"}
+)
+TEXT_ONLY_ELEMENTS: Final = RAW_TEXT_ELEMENTS | {"textarea", "title"}
+# HTML, 13.2.6.4.7: a parser drops a newline that directly follows these start tags.
+DROP_FIRST_NEWLINE: Final = frozenset({"pre", "textarea", "listing"})
+
+XHTML: Final = "http://www.w3.org/1999/xhtml"
+XML_NAMESPACE: Final = "http://www.w3.org/XML/1998/namespace"
+XMLNS_NAMESPACE: Final = "http://www.w3.org/2000/xmlns/"
+
+#: A node, whose class may be the user's own. The core touches only its `_table_` and `_row_`,
+#: and a tag's `_name_`.
+Node = Any
+#: Attribute names with their values, such as `("xmlns:a", "urn:a")`.
+Declarations = tuple[tuple[str, str], ...]
+
+# A stream may have any number of names, so what is remembered of them is bounded.
+MOST_NAMES: Final = 2000
+
+
+class Factory:
+    """The public classes that the core makes objects of, as it imports none."""
+
+    def __init__(
+        self,
+        node_base: type,
+        string_class: type,
+        text_kinds: set[type],
+        child_list: Callable[[Node, list[Node]], list[Node]],
+        reporting_classes: frozenset[type],
+        meta_values: dict[str, Callable[[str], str]],
+    ) -> None:
+        self.node_base, self.string_class = node_base, string_class
+        #: The classes of string that are most tags' text.
+        self.text_kinds = text_kinds
+        #: Makes a tag's `contents`.
+        self.child_list = child_list
+        #: The classes of attribute dict and list that tell their `_owner_` when they change.
+        self.reporting_classes = reporting_classes
+        #: For each attribute in which a <meta> may name the encoding, the class of that value.
+        self.meta_values = meta_values
+
+
+class LateReader(Protocol):
+    """Reads what a builder left in a row for later. It must always give the same answer."""
+
+    def attributes(self, token: Any) -> dict[str, str]: ...
+
+    def peek(self, token: Any, key: str) -> dict[str, str] | str | None:
+        """One attribute, or None if there is no such. If that takes as long, all of them."""
+
+    def text(self, token: Any) -> str: ...
+
+
+#: The fields of a `Dialect` that pickles store, by these names.
+SETTINGS: Final = (
+    "is_xml", "builder_class", "parser_class", "multi_valued", "preserve_whitespace",
+    "collapses_whitespace", "void", "string_containers", "element_classes", "dict_class",
+    "list_class", "raw_text", "drops_first_newline", "is_sgml_like", "namespaces", "base_url",
+)  # fmt: skip
+_NO_CLASSES: Final[dict[Any, type]] = {}
+
+
+class Dialect:
+    """The settings of one parse. Rows keep them wherever they are moved.
+
+    A new one has the settings of a node that no builder made. Once a row has it, it stays as it
+    is, except that `namespaces` grows during the parse.
+    """
+
+    def __init__(self, factory: Factory, dict_class: type, list_class: type) -> None:
+        self.factory, self.dict_class, self.list_class = factory, dict_class, list_class
+        self.late_reader: LateReader | None = None
+        self.is_xml: bool | None = None
+        self.builder_class: type | None = None
+        self.parser_class: type | None = None
+        #: For a tag's name, or "*", the attributes whose values are lists.
+        self.multi_valued: Mapping[str, Container[str]] | None = None
+        self.preserve_whitespace: Container[str] | None = None
+        self.collapses_whitespace = False
+        #: Tags that print as `<a/>` when empty. None means every tag.
+        self.void: Container[str] | None = ()
+        self.string_containers: Mapping[str, type] = _NO_CLASSES
+        self.element_classes: Mapping[type, type] = _NO_CLASSES
+        #: The elements that this parser reads as raw text.
+        self.raw_text: Container[str] = RAW_TEXT_ELEMENTS
+        #: Whether it follows the HTML standard in dropping a newline that opens a <pre>.
+        self.drops_first_newline = False
+        #: Whether it has html.parser's own syntax, with CDATA sections and Unicode white space.
+        self.is_sgml_like = False
+        #: The first URI that the document gave to each prefix.
+        self.namespaces: dict[str, str] = {}
+        self.base_url: str | None = None
+        self._ever_listed: dict[str, bool] = {}
+        self._traits: dict[object, Traits] = {}
+
+    def settings(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in SETTINGS}
+
+    def replace(self, **changes: Any) -> Dialect:
+        twin = Dialect(self.factory, self.dict_class, self.list_class)
+        twin.late_reader = self.late_reader
+        for name, value in (self.settings() | changes).items():
+            setattr(twin, name, value)
+        return twin
+
+    def class_for(self, kind: type) -> type:
+        """The class that this document uses in place of one of ours."""
+        classes = self.element_classes
+        return classes.get(kind, kind) if classes else kind
+
+    def preserves_whitespace(self, name: str) -> bool:
+        return self.preserve_whitespace is not None and name in self.preserve_whitespace
+
+    def lists(self, name: str, key: str) -> bool:
+        """Whether an attribute's value is a list, as that of `class` is."""
+        rules = self.multi_valued
+        if rules is None:
+            return False
+        is_ever_listed = self._ever_listed.get(key)
+        if is_ever_listed is None:
+            if len(self._ever_listed) > MOST_NAMES:
+                self._ever_listed.clear()
+            # A mapping of the user's own may answer for names that it does not hold.
+            is_ever_listed = type(rules) is not dict or any(_has(r, key) for r in rules.values())
+            self._ever_listed[key] = is_ever_listed
+        return is_ever_listed and (_has(rules.get("*"), key) or _has(rules.get(name.lower()), key))
+
+    def traits(
+        self,
+        node_class: type,
+        namespace: str | None = None,
+        prefix: str | None = None,
+        edited: bool = False,
+    ) -> Traits:
+        """The traits that all such rows of this document share."""
+        key = node_class, namespace, prefix, edited
+        found = self._traits.get(key)
+        if found is None:
+            if len(self._traits) > MOST_NAMES:
+                self._traits.clear()
+            found = self._traits[key] = Traits(self, node_class, namespace, prefix, edited)
+        return found
+
+
+def _has(names: Container[str] | None, key: str) -> bool:
+    return names is not None and (key == names if isinstance(names, str) else key in names)
+
+
+#: The fields of `Traits` that pickles store, besides the dialect and the class.
+TRAITS: Final = (
+    "namespace", "prefix", "hidden", "can_be_empty", "text_kinds", "edited", "inherited", "base",
+    "decomposed",
+)  # fmt: skip
+
+
+class Traits:
+    """A row's kind. Most rows of a document share a few of these, so none is ever changed."""
+
+    def __init__(
+        self,
+        dialect: Dialect,
+        node_class: Any,
+        namespace: str | None = None,
+        prefix: str | None = None,
+        edited: bool = False,
+    ) -> None:
+        self.dialect, self.namespace, self.prefix = dialect, namespace, prefix
+        #: The class of the row's node, such as `Tag` or `Comment`.
+        self.node_class = node_class
+        self.is_document: bool = self.node_class._is_document
+        self.is_tag = not issubclass(node_class, str)
+        #: A program made or changed the row, so output must check it. What was parsed is trusted.
+        self.edited = edited
+        self.hidden = self.is_document
+        #: Overrides the dialect's list of void elements.
+        self.can_be_empty: bool | None = False if self.is_document else None
+        #: Overrides which kinds of string are the tag's text.
+        self.text_kinds: Container[type] | None = None
+        #: The `xmlns` and `xml:base` attributes of ancestors that were never kept.
+        self.inherited: Declarations = ()
+        #: The base URL of the place that the tag was taken from, or "" if that had none.
+        self.base: str | None = None
+        self.decomposed = False
+        #: A column of just these traits, which the tables of single nodes share.
+        self.alone = [self]
+
+    def copy(self) -> Traits:
+        twin = Traits(self.dialect, self.node_class, self.namespace, self.prefix, self.edited)
+        twin.hidden, twin.can_be_empty = self.hidden, self.can_be_empty
+        twin.text_kinds, twin.inherited = self.text_kinds, self.inherited
+        twin.base, twin.decomposed = self.base, self.decomposed
+        return twin
+
+    def replace(self, **changes: Any) -> Traits:
+        twin = self.copy()
+        for name, value in changes.items():
+            setattr(twin, name, value)
+        return twin
+
+    @property
+    def is_html(self) -> bool:
+        """Whether a tag's name means what it does in HTML."""
+        return self.namespace == XHTML or not (self.namespace or self.dialect.is_xml)
+
+    def qualified(self, name: str) -> str:
+        return f"{self.prefix}:{name}" if self.prefix else name
+
+    def is_void(self, name: str) -> bool:
+        if self.can_be_empty is not None:
+            return self.can_be_empty
+        return self.dialect.void is None or name in self.dialect.void

@@ -1,0 +1,120 @@
+"""Hand out nodes one by one, to a loop that may edit the tree as it goes.
+
+Each iterator looks one node ahead, as Beautiful Soup's do, so the loop may remove the current one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+
+from tureen._core import relatives
+from tureen._core.cursor import at
+from tureen._core.dialect import Node
+from tureen._core.relatives import parent
+from tureen._core.table import Table
+
+
+def follow(node: Node, step: Callable[[Node], Node]) -> Iterator[Node]:
+    """Yield a node and each next one."""
+    while node is not None:
+        upcoming = step(node)
+        yield node
+        node = upcoming
+
+
+def descendants(top: Node) -> Iterator[Node]:
+    """Yield the nodes inside a tag, and never one that was outside it all along."""
+    table: Table = top._table_
+    first: int = top._row_ + 1
+    link = table.link(first - 1)
+    if not relatives.has_children(top):
+        return
+    last = relatives.last_descendant(top)
+    path = [top]
+    if link is not None and link.is_open:
+        upcoming = relatives.first_child(top)
+    else:
+        # While the table stays as it is, the nodes are simply its rows.
+        changes, row, stop = table.changes, first, table.end(first - 1)
+        upcoming, passed = table.node(row), []
+        while table.changes == changes:
+            node = upcoming
+            row += 1
+            upcoming = table.node(row) if row < stop else None
+            passed.append(node)
+            yield node
+            if upcoming is None:
+                return
+        while (row := table.parent(row)) >= first:
+            path.append(passed[row - first])
+        path[1:] = path[:0:-1]
+    route = _Route(path, last)
+    while upcoming is not None:
+        node = upcoming
+        upcoming = route.after(node)
+        yield node
+
+
+class _Route:
+    """Finds the next node, and notices when an edit has taken the current one somewhere else."""
+
+    def __init__(self, path: list[Node], last: Node) -> None:
+        #: The top, and the tags that were entered on the way to the current node.
+        self._path = path
+        #: What was the top's last descendant.
+        self._last = last
+        #: The child of `path[0]` to end with, if not its last.
+        self._final: Node = None
+
+    def after(self, node: Node) -> Node:
+        place = at(node)
+        if place.to_first_child():
+            self._path.append(node)
+            return place.node()
+        while node is not self._final:
+            if parent(node) is not self._path[-1] and not self._find_again(node):
+                return None
+            if node is self._final:
+                return None
+            if (sibling := relatives.next_sibling(node)) is not None:
+                return sibling
+            if len(self._path) == 1:
+                return None
+            node = self._path.pop()
+        return None
+
+    def _find_again(self, node: Node) -> bool:
+        path, climbed = self._path, []
+        outer = path[-2] if len(path) > 1 else path[0]
+        above = parent(node)
+        while above is not None and above is not path[0] and above is not outer:
+            climbed.append(above)
+            above = parent(above)
+        if above is None:
+            return self._follow_spill(node)
+        del path[len(path) - 1 if above is outer and len(path) > 1 else 1 :]
+        path += climbed[::-1]
+        return True
+
+    def _follow_spill(self, node: Node) -> bool:
+        """If the top was unwrapped or emptied, go on through what it held, and no further."""
+        above, final = parent(node), self._last
+        while final is not None and final is not self._path[0] and parent(final) is not above:
+            final = parent(final)
+        if above is None or final is None or final is self._path[0]:
+            return False
+        while node is not None and node is not final:
+            node = relatives.next_sibling(node)
+        self._path, self._final = [above], final
+        return node is not None
+
+
+def strings(top: Node, strip: object, types: type | Iterable[type] | None) -> Iterator[Node]:
+    """Yield the strings that `get_text` joins."""
+    kinds = relatives.text_kinds(top, types)
+    for node in (top,) if isinstance(top, str) else descendants(top):
+        if isinstance(node, str) and (kinds is None or type(node) in kinds):
+            if not strip:
+                yield node
+            elif text := node.strip():
+                yield text

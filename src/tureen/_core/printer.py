@@ -1,0 +1,333 @@
+"""Write a subtree as markup, in one pass."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Container, Iterable
+from typing import Any, Final
+
+from tureen._core import attributes, safety
+from tureen._core.columns import Live, join_tokens, value_text
+from tureen._core.cursor import at
+from tureen._core.dialect import (
+    DROP_FIRST_NEWLINE,
+    RAW_TEXT_ELEMENTS,
+    TEXT_ONLY_ELEMENTS,
+    XHTML,
+    Dialect,
+    Node,
+    Traits,
+)
+from tureen._core.rows import Rows, Visitor
+from tureen._escapes import escape, quote
+
+_SPECIAL_NAMES: Final = TEXT_ONLY_ELEMENTS | DROP_FIRST_NEWLINE | {"meta"}
+
+
+class Style:
+    """A `Formatter`'s settings, read once.
+
+    Args:
+        formatter: It may be of the user's own class.
+        substitute: What escapes plain text. None means that the formatter must be shown nodes.
+    """
+
+    def __init__(self, formatter: Any, substitute: Callable[[str], str] | None) -> None:
+        self.formatter, self.substitute = formatter, substitute
+        self.is_minimal = substitute is escape
+        self.is_xml: bool = formatter.language == "xml"
+        #: A formatter that escapes nothing is the way to write raw markup, so it is not checked.
+        self.escapes: bool = formatter._escapes
+        self.void_end = f"{formatter.void_element_close_prefix or ''}>"
+        self.empty_is_bare = bool(formatter.empty_attributes_are_booleans)
+        self.raw_text: Container[str] = formatter.cdata_containing_tags
+
+    def is_checked(self, traits: Traits) -> bool:
+        """What a parser made is trusted, if it is written in the language that it was read in."""
+        return self.escapes and (traits.edited or traits.dialect.is_xml is not self.is_xml)
+
+    def is_raw_text(self, name: str, traits: Traits) -> bool:
+        return is_raw_text(name, traits, self.raw_text, self.is_xml)
+
+    def escape_value(self, value: str) -> str:
+        if self.is_minimal:
+            value = escape(value)
+        else:
+            value = (self.substitute or self.formatter.attribute_value)(value)
+        if self.is_xml and self.escapes and not value.isprintable():
+            # XML, 3.3.3: a parser turns literal white space in an attribute into spaces.
+            return value.replace("\n", "&#10;").replace("\t", "&#9;").replace("\r", "&#13;")
+        return value
+
+    def delimited(
+        self, kind: Any, text: str, traits: Traits, dialect: Dialect, is_raw: bool
+    ) -> str | None:
+        """A comment or the like, with its delimiters. None means: write it as text."""
+        # In a raw text element, delimiters mean nothing, and the element's own check applies.
+        if is_raw or not self.is_checked(traits):
+            return f"{kind.PREFIX}{text}{kind.SUFFIX}"
+        return safety.delimited(kind.PREFIX, text, kind.SUFFIX, self.is_xml, dialect)
+
+
+def is_raw_text(name: str, traits: Traits, declared: Container[str], is_xml: bool) -> bool:
+    """Whether a parser would take a tag's text literally, so that escapes would garble it."""
+    if name not in declared:
+        if is_xml or not declared or name not in traits.dialect.raw_text:
+            return False
+    elif name not in RAW_TEXT_ELEMENTS:
+        return True
+    # Inside <svg> and <math>, a <style> is an ordinary element (HTML, 13.2.6.5).
+    return is_xml or (traits.namespace in (None, XHTML) and not traits.prefix)
+
+
+def print_string(string: Node, style: Style) -> str:
+    """Write one string as markup."""
+    kind, place = type(string), at(string)
+    traits, own_text = place.traits, place.text
+    text: str = style.formatter.substitute(string)
+    if not kind._is_preformatted:
+        return str(kind.PREFIX + text + kind.SUFFIX)
+    is_raw = place.to_parent() and style.is_raw_text(place.name, place.traits)
+    whole = style.delimited(kind, own_text, traits, place.traits.dialect, is_raw)
+    return text if whole is None else whole
+
+
+class _Special:
+    """An open element whose text has rules of its own, such as a <script>."""
+
+    def __init__(self, row: int, depth: int, first_piece: int) -> None:
+        self.row, self.depth, self.first_piece = row, depth, first_piece
+        self.is_raw = self.is_text_only = self.drops_newline = False
+
+
+class Printer(Visitor):
+    """Spells each row. A subclass may lay the pieces out in another way."""
+
+    def __init__(self, top: Node, style: Style, encoding: str | None) -> None:
+        self.rows, self.style, self.encoding = Rows(top), style, encoding
+        self.dialect = self.rows.traits(0).dialect
+        self.pieces: list[str] = []
+        #: What will close each open element.
+        self.end_tags: list[str] = []
+        self._specials: list[_Special] = []
+        self._has_checked_rows = False
+        self._is_narrow = style.escapes and not (encoding or "utf").lower().startswith("utf")
+        # What the latest rows showed to need no more than the usual treatment.
+        self._usual_tag: Traits | None = None
+        self._usual_text: Traits | None = None
+        self._usual_names: dict[str, str] = {}
+
+    def print(self, with_top: bool) -> str:
+        if with_top:
+            if self.enter(0):
+                self.rows.visit(self)
+                self.leave(0)
+        else:
+            self._note_special(0)
+            self.end_tags.append("")
+            self.rows.visit(self)
+            self.leave(0)
+        markup = "".join(self.pieces)
+        if self._has_checked_rows and self.style.is_xml:
+            safety.check_xml_characters(markup)
+        return markup
+
+    def enter(self, row: int) -> bool:
+        self.pieces.append(self.start_tag(row))
+        return True
+
+    def leave(self, row: int) -> None:
+        self.pieces.append(self.end_tag(row))
+
+    def text(self, row: int) -> None:
+        self.pieces.append(self.string(row))
+
+    def start_tag(self, row: int) -> str:
+        """Open an element. Each call must be matched by one of `end_tag`."""
+        rows = self.rows
+        name, traits = rows.name_column[row], rows.traits_column[row]
+        stored = rows.stored_attributes(row)
+        end_tag = self._usual_names.get(name) if traits is self._usual_tag else None
+        if end_tag is None or isinstance(stored, Live):
+            return self._any_start_tag(row, name, traits)
+        attrs = self._raw_attributes(name, stored, traits.dialect) if stored else ""
+        if rows.size_column[row] == 1 and traits.is_void(name):
+            self.end_tags.append("")
+            return f"<{name}{attrs}{self.style.void_end}"
+        self.end_tags.append(end_tag)
+        return f"<{name}{attrs}>"
+
+    def end_tag(self, row: int) -> str:
+        if self._specials and self._specials[-1].row == row:
+            special = self._specials.pop()
+            if special.is_text_only:
+                self._check_text_only(special)
+        return self.end_tags.pop()
+
+    def _any_start_tag(self, row: int, name: str, traits: Traits) -> str:
+        style = self.style
+        is_special = self._note_special(row)
+        if traits.hidden or traits.decomposed:
+            self.end_tags.append("")
+            return ""
+        full_name, is_checked = traits.qualified(name), style.is_checked(traits)
+        if is_checked:
+            self._has_checked_rows = True
+            safety.check_name(full_name, True, style.is_xml, self.dialect.is_sgml_like)
+        stored = self.rows.stored_attributes(row)
+        is_plain = style.substitute is not None and not (style.empty_is_bare or traits.inherited)
+        if is_plain and not (is_checked or is_special or traits.prefix):
+            self._usual_tag, self._usual_names[name] = traits, f"</{name}>"
+        if is_plain and not isinstance(stored, Live) and not (stored and is_checked):
+            attrs = self._raw_attributes(name, self._with_encoding(row, stored), traits.dialect)
+        else:
+            attrs = self._any_attributes(row, stored, is_checked)
+        is_void = self.rows.size_column[row] == 1 and traits.is_void(name)
+        self.end_tags.append("" if is_void else f"</{full_name}>")
+        markup = f"<{full_name}{attrs}{style.void_end if is_void else '>'}"
+        return self._protected(markup, True) if traits.edited else markup
+
+    def _note_special(self, row: int) -> bool:
+        name, traits, style = self.rows.name(row), self.rows.traits(row), self.style
+        lower_name = name.lower() if traits.edited else name
+        if lower_name not in _SPECIAL_NAMES and lower_name not in style.raw_text:
+            return False
+        special = _Special(row, len(self.end_tags) + 1, len(self.pieces) + 1)
+        special.is_raw = style.is_raw_text(lower_name, traits)
+        if not (style.is_xml or traits.hidden) and traits.namespace in (None, XHTML):
+            special.is_text_only = style.is_checked(traits) and lower_name in TEXT_ONLY_ELEMENTS
+            special.drops_newline = name in DROP_FIRST_NEWLINE and self.dialect.drops_first_newline
+        self._specials.append(special)
+        return True
+
+    def _raw_attributes(self, name: str, raw: dict[str, str], dialect: Dialect) -> str:
+        markup = ""
+        for key in sorted(raw) if len(raw) > 1 else list(raw):
+            value = join_tokens(raw[key]) if dialect.lists(name, key) else raw[key]
+            value = self.style.escape_value(value)
+            if '"' in value:
+                markup = f"{markup} {key}={quote(value)}"
+            else:
+                markup = f'{markup} {key}="{value}"'
+        return markup
+
+    def _with_encoding(self, row: int, raw: dict[str, str]) -> dict[str, str]:
+        if self.encoding and self.rows.name(row) == "meta":
+            if self.rows.traits(row).dialect.is_xml is False and (
+                key := attributes.charset_key(raw)
+            ):
+                return raw | {key: attributes.with_charset(key, raw[key], self.encoding)}
+        return raw
+
+    def _items(self, row: int, stored: dict[str, str] | Live) -> Iterable[tuple[Any, Any]]:
+        if self.style.substitute is None:
+            items: Iterable[tuple[Any, Any]] = self.style.formatter.attributes(self.rows.node(row))
+            return items
+        if isinstance(stored, Live):
+            pairs = list(stored.attrs.items())
+        else:
+            pairs = list(self._with_encoding(row, self.rows.attributes(row)).items())
+        if self.style.empty_is_bare:
+            pairs = [(key, None if value == "" else value) for key, value in pairs]
+        pairs.sort()
+        return pairs
+
+    def _any_attributes(self, row: int, stored: dict[str, str] | Live, is_checked: bool) -> str:
+        style, traits = self.style, self.rows.traits(row)
+        items = list(self._items(row, stored))
+        for key, uri in traits.inherited:
+            if key.startswith("xmlns") and not self.rows.has_attribute(row, key):
+                items.append((key, uri))
+        is_checked = is_checked or (style.escapes and isinstance(stored, Live))
+        markup = ""
+        for name, value in items:
+            if is_checked:
+                safety.check_name(str(name), False, style.is_xml, self.dialect.is_sgml_like)
+            if value is None:
+                markup = f"{markup} {name}"
+                continue
+            if type(value) is not str:
+                if (
+                    self.encoding
+                    and isinstance(value, str)
+                    and hasattr(value, "substitute_encoding")
+                ):
+                    value = value.substitute_encoding(self.encoding)
+                value = str(value_text(value))
+            if is_checked and style.is_xml:
+                safety.check_xml_characters(value)
+            elif is_checked and "\0" in value and _cleans_input(traits.dialect):
+                safety.refuse_null(value)
+            markup = f"{markup} {name}={quote(style.escape_value(value))}"
+        return markup
+
+    def string(self, row: int) -> str:
+        if self.rows.traits_column[row] is self._usual_text and not self._specials:
+            return escape(self.rows.text(row))
+        special = self._specials[-1] if self._specials else None
+        if special is not None and special.depth != len(self.end_tags):
+            special = None
+        is_raw = special is not None and special.is_raw
+        markup, traits = self._spelt(row, is_raw), self.rows.traits(row)
+        can_escape = not traits.node_class._is_preformatted
+        if self.style.is_checked(traits):
+            self._has_checked_rows = True
+        if self.style.is_xml and self.style.escapes and can_escape:
+            markup = markup.replace("\r", "&#13;")  # XML, 2.11: a parser would make it a newline.
+        elif traits.edited:
+            markup = self._protected(markup, can_escape and not is_raw)
+        if special is None:
+            return markup
+        if is_raw and self._is_narrow and not markup.isascii():
+            markup = self._fitted(special.row, markup)
+        is_first = special.drops_newline and row == special.row + 1
+        return "\n" + markup if is_first and markup.startswith("\n") else markup
+
+    def _spelt(self, row: int, is_raw: bool) -> str:
+        style, traits, text = self.style, self.rows.traits(row), self.rows.text(row)
+        kind, substitute = traits.node_class, style.substitute
+        if substitute is None or kind.output_ready is not kind._usual_output:
+            ready: str = self.rows.node(row).output_ready(style.formatter)
+            return ready
+        if kind._is_preformatted:
+            whole = style.delimited(kind, text, traits, self.dialect, is_raw)
+            return substitute(text) if whole is None else whole
+        if kind.PREFIX or kind.SUFFIX:
+            return f"{kind.PREFIX}{text if is_raw else substitute(text)}{kind.SUFFIX}"
+        if style.is_minimal and not (is_raw or style.is_xml or style.is_checked(traits)):
+            self._usual_text = traits
+        return text if is_raw else substitute(text)
+
+    def _protected(self, markup: str, can_escape: bool) -> str:
+        """HTML, 13.2.3.5: a parser makes a carriage return a newline. It drops or replaces NUL."""
+        if not (self.style.escapes and _cleans_input(self.dialect)):
+            return markup
+        if "\0" in markup:
+            safety.refuse_null(markup)
+        return markup.replace("\r", "&#13;") if can_escape else markup
+
+    def _fitted(self, row: int, code: str) -> str:
+        from tureen._core.code_escapes import escape_code  # Few programs need it, or its json.
+
+        script_type = self.rows.attribute(row, "type") or ""
+        return escape_code(self.rows.name(row).lower(), script_type, code, self.encoding or "")
+
+    def _check_text_only(self, special: _Special) -> None:
+        first = special.first_piece if special.row or self.end_tags[0] else 0
+        content = "".join(self.pieces[first:])
+        if "<" in content:
+            in_foreign = special.is_raw and _is_in_foreign_content(self.rows.node(special.row))
+            name = self.rows.name(special.row).lower()
+            safety.check_text_only(name, content, special.is_raw, in_foreign)
+
+
+def _cleans_input(dialect: Dialect) -> bool:
+    """Whether the document's parser is one that changes carriage returns and NULs in HTML."""
+    return dialect.is_xml is False and not dialect.is_sgml_like
+
+
+def _is_in_foreign_content(tag: Node) -> bool:
+    above = at(tag)
+    while above.to_parent() and above.name.lower() != "foreignobject":
+        if above.name in ("svg", "math"):
+            return True
+    return False

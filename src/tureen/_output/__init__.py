@@ -1,1 +1,0 @@
-"""Write a tree as markup or as text."""

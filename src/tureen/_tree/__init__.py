@@ -1,1 +1,0 @@
-"""The column table, its writer, the walker, and the one module that changes structure."""
