@@ -199,6 +199,10 @@ class Writer:
     def is_in_kept_empty(self) -> bool:
         return len(self.open_rows) > 1 and not self.open_rows[-1]
 
+    @property
+    def innermost_name(self) -> str:
+        return self._names[self.open_rows[-1]]
+
     def open_names(self) -> list[str]:
         """The open elements' names, with any prefixes, outermost first."""
         return [self._traits[row].qualified(self._names[row]) for row in self.open_rows[1:]]

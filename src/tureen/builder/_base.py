@@ -28,6 +28,12 @@ PreparedMarkup = tuple[str | bytes, str | None, str | None, bool]
 _DEFAULT: Any = object()
 
 
+#: In a stream, a comment or the like that takes in this much of what follows was opened by mistake.
+#: It is what libxml2 allows a comment by default.
+LONGEST_WAIT = 10_000_000
+STRAY_OPENER = f"A '<!' that had not ended after {LONGEST_WAIT:,} characters was kept as text."
+
+
 class Reader(Protocol):
     """A parse in progress, which can take its text in pieces."""
 

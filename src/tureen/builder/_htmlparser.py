@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import functools
+import re
 from collections.abc import Callable
 from html.parser import HTMLParser
 from typing import Any, ClassVar, Literal
 
-from tureen.builder._base import HTMLTreeBuilder, Reader
+from tureen.builder._base import LONGEST_WAIT, STRAY_OPENER, HTMLTreeBuilder, Reader
 from tureen.builder._parse import Parse
 from tureen.element import CData, Comment, Declaration, Doctype, ProcessingInstruction
 
@@ -23,6 +24,7 @@ _RAW_TEXT: tuple[str, ...] = tuple(HTMLParser.CDATA_CONTENT_ELEMENTS)
 _RAW_TEXT += ("plaintext",) if "xmp" in _RAW_TEXT else ()
 _LONGEST_HELD, _LONGEST_REFERENCE = 1 << 16, 1 << 10
 _MOST_RESCANS = 8
+_RUNAWAY = r"<!(?:--|\[(?!CDATA))[^<]*+<"
 
 
 class HTMLParserTreeBuilder(HTMLTreeBuilder):
@@ -68,8 +70,20 @@ class _Reader(HTMLParser):
         self._tags = TagWriter(parse, builder.can_be_empty_element, builder.on_duplicate_attribute)
         self._held: list[str] = []
         self._held_size = 0
+        #: An opener such as "<!--", and the index in `rawdata` before which it is only text.
+        self._stray = "", 0
 
     def feed(self, data: str) -> None:
+        before = self.rawdata
+        self._take(data)
+        if (rest := self.rawdata) is before or self.cdata_elem:
+            return
+        if len(rest) > LONGEST_WAIT and re.match(_RUNAWAY, rest):
+            self._stray = rest[:4], len(rest) - LONGEST_WAIT
+            self._read("")
+            self._stray = "", 0
+
+    def _take(self, data: str) -> None:
         data = data.replace(_AMPERSAND, "\ufffd")
         self._held.append(data)
         self._held_size += len(data)
@@ -141,9 +155,20 @@ class _Reader(HTMLParser):
             self.set_cdata_mode(self._tags.script_name)
         return end
 
+    def parse_comment(self, i: int, report: bool = True) -> int:
+        return self._pass_stray(i) or super().parse_comment(i, report)
+
+    def _pass_stray(self, i: int) -> int:
+        opener, end = self._stray
+        if i >= end or not self.rawdata.startswith(opener, i):
+            return 0
+        self._tags.report(i, STRAY_OPENER)
+        self.handle_data("<")
+        return i + 1
+
     def parse_html_declaration(self, i: int) -> int:
         try:
-            return super().parse_html_declaration(i)
+            return self._pass_stray(i) or super().parse_html_declaration(i)
         except AssertionError:  # An unknown `<![keyword]>`, which browsers take for a comment.
             return self.parse_bogus_comment(i)
 

@@ -85,6 +85,10 @@ class TagWriter:
             self._line_start = last + 1
         self._counted = end
 
+    def report(self, at: int, message: str) -> None:
+        self.count_lines(at)
+        self._parse.report(self._line, at - self._line_start + 1, message)
+
     def pass_over(self, size: int) -> None:
         """Drop the start of the source."""
         self.count_lines(size)

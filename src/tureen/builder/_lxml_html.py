@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tureen._core import TEXT_ONLY_ELEMENTS, Rows, Writer
+from tureen.builder._base import LONGEST_WAIT, STRAY_OPENER
 from tureen.builder._parse import Parse
 from tureen.dammit._unicode import to_utf8
 from tureen.element import Comment, Doctype, ProcessingInstruction
@@ -58,7 +59,8 @@ class HTMLReader:
 
     def __init__(self, parse: Parse) -> None:
         self._parse, self._etree, self._reported = parse, _etree(), 0
-        self._held = b""
+        #: For a stream: a tag that is cut off, and all since a "<!--" that has not ended.
+        self._held, self._open_comment = b"", bytearray()
         # lxml inspects each new target at length, so a parser that finished well is kept.
         self._parser, parse.idle_parser = parse.idle_parser, None
         if self._parser is None:
@@ -89,6 +91,31 @@ class HTMLReader:
         cut = data.rfind(b"<")
         is_in_tag = cut >= 0 and data.find(b">", cut) < 0 and len(data) - cut < _LONGEST_HELD
         data, self._held = (data[:cut], data[cut:]) if is_in_tag else (data, b"")
+        self._feed_closed_comments(data)
+
+    def _feed_closed_comments(self, data: bytes) -> None:
+        """libxml2 would wait for ever for the end of a comment, so we do the waiting."""
+        waiting = self._open_comment
+        searched = max(len(waiting) - len(b"--!"), 0)
+        waiting += data
+        if searched or b"<!--" in data:
+            closed = max(waiting.rfind(b"-->", searched), waiting.rfind(b"--!>", searched), 0)
+            while (opener := waiting.find(b"<!--", closed)) >= 0:
+                self._feed_renewing(bytes(waiting[:opener]))
+                del waiting[:opener]
+                if self._parse.writer.innermost_name in TEXT_ONLY_ELEMENTS:
+                    self._feed_piece(b"<")
+                elif len(waiting) > LONGEST_WAIT and b"<" in data:
+                    self._parse.report(self._earlier_lines + self._fed_lines + 1, 1, STRAY_OPENER)
+                    self._feed_piece(b"&lt;")
+                else:
+                    return
+                del waiting[:1]
+                closed = 0
+        self._open_comment = bytearray()
+        self._feed_renewing(bytes(waiting))
+
+    def _feed_renewing(self, data: bytes) -> None:
         if self._fed_size > _RENEWAL_SIZE and (tag := re.search(_TAG_OR_COMMENT, data)):
             writer = self._parse.writer
             self._feed_piece(data[: tag.end()])

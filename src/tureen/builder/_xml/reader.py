@@ -16,6 +16,7 @@ from pyexpat import ExpatError, ParserCreate
 from typing import Any
 
 from tureen._core import XML_NAMESPACE, Mark
+from tureen.builder._base import LONGEST_WAIT
 from tureen.builder._parse import Parse
 from tureen.builder._xml.doctype import DTD
 from tureen.builder._xml.entities import NAMED_REFERENCE
@@ -28,7 +29,7 @@ from tureen.exceptions import LimitExceeded
 
 _STEP = 1 << 16
 # expat reads an unfinished token again with each piece, and at least once for each megabyte.
-_LONG_TOKEN, _LONGEST_TOKEN = 1 << 12, 1 << 24
+_LONG_TOKEN = 1 << 12
 # expat goes through an element's declared attributes each time that it starts.
 _MOST_DECLARED_ATTRIBUTES = 200
 # expat never forgets a name, and a stream may have any number.
@@ -51,7 +52,7 @@ class XMLReader:
         self._dtd = DTD()
         self._elements = ElementWriter(parse, self._position)
         self._repairer: RepairingReader | None = None
-        self._in_cdata = False
+        self._in_cdata, self._is_stream = False, True
         self._declared_attributes: dict[str, int] = {}
         self._expat = self._make_expat()
         # What repair needs in order to take over: the state at some point, and all bytes since.
@@ -87,6 +88,7 @@ class XMLReader:
             self._read(data[start : start + _STEP], False)
 
     def read_all(self, markup: str | bytes) -> None:
+        self._is_stream = False
         self.feed(markup)
         self.close()
 
@@ -107,7 +109,7 @@ class XMLReader:
         unsettled += data
         # expat counts two lines for a CRLF that is cut in two.
         size = len(unsettled) - (unsettled.endswith(b"\r") and not is_last)
-        if self._given > _LONG_TOKEN and size < 2 * self._given and not is_last:
+        if self._given > _LONG_TOKEN and size < min(2 * self._given, LONGEST_WAIT) and not is_last:
             return
         if self.is_settled:
             mark, error_count = self._writer.mark(), len(self._parse.errors)
@@ -126,7 +128,7 @@ class XMLReader:
 
     def _check_ahead(self) -> None:
         data = self._unsettled
-        if self._given > _LONGEST_TOKEN or len(self._expat.intern) > _MOST_NAMES:
+        if len(data) >= LONGEST_WAIT or len(self._expat.intern) > _MOST_NAMES:
             raise _NeedsRepair
         if self._dtd.is_present:
             self._check_references()
@@ -172,6 +174,7 @@ class XMLReader:
         opener = b"<![CDATA[" * in_cdata
         position = line, column - len(opener)
         self._repairer = RepairingReader(self._parse, self._elements, self._dtd, position)
+        self._repairer.is_stream = self._is_stream
         self._expat, self.is_settled = None, True
         self._repairer.feed(opener + data, is_last)
 

@@ -10,6 +10,7 @@ import re
 
 from tureen._core import OpenNames
 from tureen._xml_syntax import FORBIDDEN_CHARACTER, NAME, QUOTED, SPACE
+from tureen.builder._base import LONGEST_WAIT
 from tureen.builder._parse import Parse
 from tureen.builder._xml.doctype import DOCTYPE, DTD
 from tureen.builder._xml.names import ElementWriter
@@ -51,13 +52,17 @@ class _Progress:
 
     def __init__(self, is_last: bool) -> None:
         self.is_last = is_last
-        self.never_closed: set[str] = set()
+        self.has_open_doctype = False
+        #: Where the last search for "?>" found one, or else the end of the text.
+        self.instruction_end = -1
         #: Where the last attempt at a tag failed. Before there, no value may hold a "<".
         self.failed_at = 0
 
 
 class RepairingReader:
     """Takes over from expat at the start of a document or inside its root, and reads the rest."""
+
+    is_stream = False
 
     def __init__(
         self, parse: Parse, elements: ElementWriter, dtd: DTD, position: tuple[int, int]
@@ -80,7 +85,7 @@ class RepairingReader:
         source, progress = self.source, self._progress
         if not source.extend(data, is_last):
             return
-        progress.is_last = is_last
+        progress.is_last, progress.instruction_end = is_last, -1
         done = self._read(source.text, progress)
         source.discard(done)
         progress.failed_at -= done
@@ -212,6 +217,10 @@ class RepairingReader:
         self._characters("<", at)
         return at + 1
 
+    def _is_runaway(self, text: str, at: int, end: int) -> bool:
+        """Whether markup takes in other markup for longer than a stream can wait."""
+        return self.is_stream and end - at > LONGEST_WAIT and text.find("<", at + 1, end) >= 0
+
     def _loose_tag(self, text: str, at: int, progress: _Progress) -> int:
         may_hold_tags = at >= progress.failed_at
         tag = re.compile(_LOOSE_TAG if may_hold_tags else _TIDY_TAG).match(text, at)
@@ -230,7 +239,7 @@ class RepairingReader:
         return _NOT_MARKUP
 
     def _cut_tag(self, text: str, at: int, progress: _Progress) -> int:
-        if not progress.is_last:
+        if not progress.is_last and not self._is_runaway(text, at, len(text)):
             return _WAIT
         if self.source.entity_depth or text.find("<", at + 1) >= 0:
             return _NOT_MARKUP
@@ -244,6 +253,8 @@ class RepairingReader:
     def _comment(self, text: str, at: int, progress: _Progress) -> int:
         start = at + len("<!--")
         found = re.compile(_COMMENT_END).search(text, start)
+        if self._is_runaway(text, at, found.start() if found else len(text)):
+            return _NOT_MARKUP
         if not progress.is_last and (found is None or found.end() + 2 > len(text)):
             return _WAIT
         # A comment that was left open must not hide what follows it.
@@ -278,12 +289,13 @@ class RepairingReader:
             return self._declaration(text, at, progress)
         if text.startswith(">", target.end(1)):
             return _NOT_MARKUP
-        end = -1 if "?>" in progress.never_closed else text.find("?>", target.end())
-        if end < 0 and not progress.is_last:
-            return _WAIT
-        if end < 0:
-            progress.never_closed.add("?>")
+        if progress.instruction_end < target.end():
+            found = text.find("?>", target.end())
+            progress.instruction_end = len(text) if found < 0 else found
+        if self._is_runaway(text, at, end := progress.instruction_end):
             return _NOT_MARKUP
+        if end == len(text):
+            return _NOT_MARKUP if progress.is_last else _WAIT
         self._elements.check_target(target[1])
         data = self._text.clean(text[target.end() : end], target.end()).lstrip(" ")
         self._string(XMLProcessingInstruction, f"{target[1]} {data}")
@@ -305,11 +317,14 @@ class RepairingReader:
         return end.end()
 
     def _doctype(self, text: str, at: int, progress: _Progress) -> int:
-        doctype = None if "]>" in progress.never_closed else re.compile(DOCTYPE).match(text, at)
-        if doctype is None and not progress.is_last:
+        if progress.has_open_doctype:
+            return _NOT_MARKUP
+        doctype = re.compile(DOCTYPE).match(text, at)
+        is_runaway = self._is_runaway(text, at, doctype.end() if doctype else len(text))
+        if doctype is None and not (progress.is_last or is_runaway):
             return _WAIT
-        if doctype is None or self.source.entity_depth:
-            progress.never_closed.add("]>")
+        if doctype is None or is_runaway or self.source.entity_depth:
+            progress.has_open_doctype = True
             return _NOT_MARKUP
         if self._has_root or self._dtd.is_present:
             self._report("A doctype may come only once, before the root element.")
