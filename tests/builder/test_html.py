@@ -165,3 +165,17 @@ def test_newer_void_elements_act_as_img_does(seed):
         markup = "<body>" + "".join(rng.choices(pieces, k=10))
         with_wbr = BeautifulSoup(markup.replace("img", "wbr"), "lxml")
         assert str(with_wbr).replace("wbr", "img") == str(BeautifulSoup(markup, "lxml")), markup
+
+
+@pytest.mark.parametrize("before", ["", "<div>", "<table><tr><td>"])
+@pytest.mark.parametrize("inside", [
+    "<p>x", "<div><b>x", "<ul><li>x", "<table>x", "<table><tr><td><i>x", "<select><option>x",
+    "<svg><g>x", "<form><div>x", "<template><div>x</template><div>x", "<object><b><p>x",
+    "<div><!-- </template> -->x<i title='</template>'>x", "<x@y><div>x",
+])  # fmt: skip
+def test_an_unclosed_tag_ends_with_its_template(html_builder, before, inside):
+    markup = f"<body>{before}<template>{inside}</TEMPLATE ><form><p>later</p></form>"
+    soup = BeautifulSoup(markup, html_builder)
+    assert soup.get_text() == soup.to_text() == "later"
+    assert soup.find(string="later").parent.parent.name == "form"
+    assert soup.find(string="later").find_parent(["b", "i", "template"]) is None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import re
+from collections.abc import Iterator
 from typing import Any, ClassVar
 
 from tureen._core import XHTML
@@ -19,6 +20,7 @@ MAX_DEPTH = 4096
 # In capitals they miss those tests, and still match their end tags.
 _CONFUSED_IF_FOREIGN = frozenset({"colgroup", "head", "html", "select"})
 _ENDS_BY_ITSELF = frozenset({"dd", "dt", "li", "optgroup", "option", "p", "rp", "rt"})
+_SET_A_MARKER = frozenset({"applet", "caption", "marquee", "object", "td", "th"})
 
 
 class HTML5TreeBuilder(HTMLTreeBuilder):
@@ -33,10 +35,9 @@ class HTML5TreeBuilder(HTMLTreeBuilder):
     def feed(self, markup: str) -> None:
         """Parse text."""
         from html5lib.constants import E as messages
-        from html5lib.html5parser import HTMLParser
 
         parse, context = self.soup._parse_in_progress, self._context
-        parser: Any = HTMLParser(_scratch_tree_class())
+        parser: Any = _parser_class()(_scratch_tree_class())
         if parse.keeps_positions:
             parser.tree.parser = parser
         if "&#" in markup:  # html5lib gives all the digits to int(), which refuses thousands.
@@ -108,6 +109,47 @@ class _Node:
 
     def hasContent(self) -> bool:
         return bool(self.childNodes)
+
+
+@functools.cache
+def _parser_class() -> Any:
+    from html5lib.constants import tokenTypes
+    from html5lib.html5parser import HTMLParser
+
+    class Parser(HTMLParser):
+        """html5lib knows no <template>, and so ignores its end tag if a block is open inside it."""
+
+        def mainLoop(self: Any) -> None:
+            self.tokenizer = self._watch(self.tokenizer)
+            super().mainLoop()
+
+        def _watch(self: Any, tokenizer: Any) -> Iterator[Any]:
+            self.tokenizer, end_tag = tokenizer, tokenTypes["EndTag"]  # The loop has us by now.
+            for token in tokenizer:
+                if token["type"] == end_tag and token["name"] == "template":
+                    _close_all_in_template(self)
+                yield token
+
+    return Parser
+
+
+def _close_all_in_template(parser: Any) -> None:
+    """HTML, 13.2.6.4.4"""
+    tree, template = parser.tree, (XHTML, "template")
+    if parser.phase is parser.phases["inTableText"]:
+        parser.phase.flushCharacters()
+        parser.phase = parser.phase.originalPhase
+    if not any(node.nameTuple == template for node in reversed(tree.openElements)):
+        return
+    while tree.openElements[-1].nameTuple != template:
+        node = tree.openElements.pop()
+        if node.namespace == XHTML and node.name in _SET_A_MARKER:
+            tree.clearActiveFormattingElements()
+        elif node is tree.formPointer:
+            tree.formPointer = None
+        elif node in tree.activeFormattingElements:
+            tree.activeFormattingElements.remove(node)
+    parser.resetInsertionMode()
 
 
 @functools.cache

@@ -18,9 +18,12 @@ from tureen.exceptions import ParserRejectedMarkup
 # libxml2 knows only HTML 4's void elements, and puts what follows these inside them. The writer
 # keeps them empty, which is enough unless a later start tag should close their parent.
 NEWER_VOID_ELEMENTS = ("embed", "source", "track", "wbr")
-_NEWER_VOID_TAG = (
+_NEEDS_HELP = (
     rb"""(?i)<(embed|source|track|wbr)(?=[\s/>])(?:[^<>=]|=\s*+(?:"[^"]*+"|'[^']*+')?)*+>"""
+    rb"|</template\s*+>"
 )
+# Nor does it know <template>, whose end tag it ignores if a <div> or a table is open inside it.
+_TEMPLATE_FAULT = "Opening and ending tag mismatch: template and"
 _NEVER_CLOSED_BY_A_START = frozenset(
     {"audio", "body", "div", "figure", "object", "picture", "video"}
 )
@@ -78,11 +81,12 @@ class HTMLReader:
         self._read(markup, lambda data: self._etree.fromstring(data, self._parser), "error_log")
         voids = writer.first_kept_empty
         rows = writer.rows() if voids else Rows()
-        if any(_held_open(rows, parent, void) for parent, void in voids.items() if parent):
+        is_misread = any(_held_open(rows, parent, void) for parent, void in voids.items() if parent)
+        if is_misread or any(e.message.startswith(_TEMPLATE_FAULT) for e in self._parse.errors):
             writer.rewind(start)
             self._parse.errors.clear()
             self._reported = 0
-            self._read(markup, self._feed_closing_voids, "feed_error_log")
+            self._read(markup, self._feed_with_help, "feed_error_log")
             self._parser.close()
         self._parse.idle_parser = self._parser
 
@@ -129,7 +133,7 @@ class HTMLReader:
     def _feed_piece(self, data: bytes) -> None:
         self._fed_size += len(data)
         self._fed_lines += data.count(b"\n")
-        self._read(data, self._feed_closing_voids, "feed_error_log")
+        self._read(data, self._feed_with_help, "feed_error_log")
 
     def _renew_parser(self) -> None:
         """Between two tags, hand over to a parser that has read only the open elements' tags."""
@@ -145,15 +149,32 @@ class HTMLReader:
             self._earlier_lines, self._fed_lines = self._earlier_lines + self._fed_lines, 0
         writer.rewind(mark)
 
-    def _feed_closing_voids(self, data: bytes) -> None:
-        """Tell libxml2 that each newer void element ends where it starts."""
+    def _feed_with_help(self, data: bytes) -> None:
+        """Give libxml2 the end tags that it needs for elements newer than HTML 4."""
         writer, done = self._parse.writer, 0
-        for tag in re.finditer(_NEWER_VOID_TAG, data):
-            self._parser.feed(data[done : tag.end()])
+        for tag in re.finditer(_NEEDS_HELP, data):
+            self._push(data[done : tag.start()])
             done = tag.end()
+            if not tag[1]:
+                self._end_template(tag[0])
+                continue
+            self._push(tag[0])
             if writer.is_in_kept_empty:  # It was a tag, and not in a script or a comment.
-                self._parser.feed(b"</%b>" % tag[1])
-        self._parser.feed(data[done:])
+                self._push(b"</%b>" % tag[1])
+        self._push(data[done:])
+
+    def _end_template(self, tag: bytes) -> None:
+        writer = self._parse.writer
+        depth, fault_count = writer.depth, len(self._parser.feed_error_log)
+        self._push(tag)
+        faults = self._parser.feed_error_log
+        is_new = len(faults) > fault_count and faults[-1].message.startswith(_TEMPLATE_FAULT)
+        if is_new and writer.depth == depth:
+            names = writer.open_names()[::-1]
+            self._push("".join(f"</{n}>" for n in names[: names.index("template") + 1]).encode())
+
+    def _push(self, data: bytes) -> None:
+        self._parser.feed(data)
 
     def end_input(self) -> bool:
         """lxml's close() would close every element. A comment shows if it is between tags."""
