@@ -153,8 +153,8 @@ MISPLACED = [
 @pytest.mark.parametrize("start", MISPLACED)
 @pytest.mark.parametrize("codec", ["iso-8859-16", "utf-8"])
 def test_a_misplaced_declaration_beats_a_guess_but_not_utf8(builder, start, codec):
-    soup = BeautifulSoup(f"{start}<p>9 €</p>".encode(codec), builder)
-    assert (soup.p.string, soup.original_encoding) == ("9 €", codec)
+    soup = BeautifulSoup(f"{start}<b>9 €</b>".encode(codec), builder)
+    assert (soup.b.string, soup.original_encoding) == ("9 €", codec)
 
 
 def test_a_declaration_in_a_comment_does_not_beat_a_guess():

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, ClassVar
 
 from tureen.builder._base import HTMLTreeBuilder, Reader, TreeBuilder
-from tureen.builder._lxml_html import NEWER_VOID_ELEMENTS, HTMLReader
+from tureen.builder._lxml_html import NEWER_VOID_ELEMENTS, HTMLReader, has_standard_tokenizer
 from tureen.builder._parse import Parse
 
 
@@ -35,7 +35,11 @@ class LXMLTreeBuilder(_ReadsUTF8, HTMLTreeBuilder):
     _KEPT_EMPTY = NEWER_VOID_ELEMENTS
 
     def _reader(self, parse: Parse) -> Reader:
-        return HTMLReader(parse)
+        if has_standard_tokenizer():
+            return HTMLReader(parse)
+        from tureen.builder._old_libxml2.reader import OldHTMLReader
+
+        return OldHTMLReader(parse)
 
 
 class LXMLTreeBuilderForXML(_ReadsUTF8):

@@ -70,15 +70,20 @@ class HTMLReader:
             self._parser = self._new_parser()
 
     def _new_parser(self) -> Any:
-        target = _Target(self._parse.writer)
         return self._etree.HTMLParser(
-            target=target, encoding="utf-8", huge_tree=True, collect_ids=False
+            target=self._new_target(), encoding="utf-8", huge_tree=True, collect_ids=False
         )
+
+    def _new_target(self) -> object:
+        return _Target(self._parse.writer)
+
+    def _parse_whole(self, data: bytes) -> None:
+        self._etree.fromstring(data, self._parser)
 
     def read_all(self, markup: str | bytes) -> None:
         writer = self._parse.writer
         start = writer.mark()
-        self._read(markup, lambda data: self._etree.fromstring(data, self._parser), "error_log")
+        self._read(markup, self._parse_whole, "error_log")
         voids = writer.first_kept_empty
         rows = writer.rows() if voids else Rows()
         is_misread = any(_held_open(rows, parent, void) for parent, void in voids.items() if parent)
@@ -87,7 +92,7 @@ class HTMLReader:
             self._parse.errors.clear()
             self._reported = 0
             self._read(markup, self._feed_with_help, "feed_error_log")
-            self._parser.close()
+            self._close()
         self._parse.idle_parser = self._parser
 
     def feed(self, markup: str | bytes) -> None:
@@ -142,12 +147,15 @@ class HTMLReader:
         if len(names) < 2 or names[-1] in TEXT_ONLY_ELEMENTS:
             return
         mark, parser, self._fed_size = writer.mark(), self._new_parser(), 0
-        parser.feed("".join(f"<{name}>" for name in names).encode())
+        parser.feed(self._start_tags(names))
         if writer.open_names()[len(names) :] == names:
             self._parser.close()
             self._parser, self._reported = parser, len(parser.feed_error_log)
             self._earlier_lines, self._fed_lines = self._earlier_lines + self._fed_lines, 0
         writer.rewind(mark)
+
+    def _start_tags(self, names: list[str]) -> bytes:
+        return "".join(f"<{name}>" for name in names).encode()
 
     def _feed_with_help(self, data: bytes) -> None:
         """Give libxml2 the end tags that it needs for elements newer than HTML 4."""
@@ -174,7 +182,11 @@ class HTMLReader:
             self._push("".join(f"</{n}>" for n in names[: names.index("template") + 1]).encode())
 
     def _push(self, data: bytes) -> None:
-        self._parser.feed(data)
+        # Fed in pieces, libxml2 stalls at a NUL, which it would read as U+FFFD.
+        self._parser.feed(data.replace(b"\0", "\ufffd".encode()))
+
+    def _close(self) -> None:
+        self._parser.close()
 
     def end_input(self) -> bool:
         """lxml's close() would close every element. A comment shows if it is between tags."""
@@ -191,11 +203,20 @@ class HTMLReader:
             step(to_utf8(markup) if isinstance(markup, str) else markup)
         except self._etree.LxmlError as error:
             raise ParserRejectedMarkup(error) from error
-        if len(log := getattr(self._parser, log_name)) > self._reported:
+        self._report_faults(getattr(self._parser, log_name))
+
+    def _report_faults(self, log: Any) -> None:
+        if len(log) > self._reported:
             for entry in list(log)[self._reported :]:
-                line = self._earlier_lines + entry.line
-                self._parse.report(line, entry.column, entry.message.strip())
+                self._report_fault(entry)
             self._reported = len(log)
+
+    def _report_fault(self, entry: Any) -> None:
+        self._parse.report(self._earlier_lines + entry.line, entry.column, entry.message.strip())
+
+
+def has_standard_tokenizer() -> bool:
+    return bool(_etree().LIBXML_VERSION >= (2, 14))
 
 
 def _held_open(rows: Rows, parent: int, void: int) -> bool:
