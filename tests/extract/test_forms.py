@@ -135,3 +135,43 @@ def test_filling_in(html_builder):
 def test_depth():
     soup = BeautifulSoup("<form>" + "<fieldset><input name=a>" * 5000, "html.parser")
     assert len(soup.get_form_data()) == 5000
+
+
+@pytest.mark.parametrize(
+    "shape",
+    ["<form>{1}</form>", "<form id={0}>{1}</form>", "<form id={0}>{1}</form><input form={0}>"],
+)
+def test_filling_in_each_form_is_linear(is_linear, shape):
+    fields = """<input name=a><input type=checkbox name=b><select name=c><option>1<option>2</select>
+        <textarea name=d>old</textarea><input name=e><button></button>"""
+
+    def make(size):
+        return BeautifulSoup("".join(shape.format(n, fields) for n in range(size)), "lxml")
+
+    def fill_in(soup):
+        for number, form in enumerate(soup("form")):
+            text, box, unwanted = form("input")
+            text["value"], box["checked"], unwanted["disabled"] = number, True, True
+            form("option")[1]["selected"] = True
+            form.textarea.string = "new"
+            form.append(soup.new_tag("input", attrs={"name": "f"}))
+            assert query(form) == query(form.button) == f"a={number}&b=on&c=2&d=new&f="
+
+    assert is_linear(make, fill_in)
+
+
+def test_edits_change_which_form_a_field_joins(html_builder):
+    markup = "<p><input name=a form=f></p><form id=f><input name=b></form><div></div>"
+    soup = BeautifulSoup(markup, html_builder)
+    assert query(soup.form) == "a=&b="
+    soup.div.append(soup.p)
+    assert query(soup.form) == "b=&a="
+    soup.form.insert(0, soup.p)
+    assert query(soup.form) == "a=&b="
+    soup.form.insert_before(soup.new_tag("hr", id="f"))
+    assert query(soup.form) == "b="
+    soup.hr["id"] = "g"
+    assert query(soup.form) == "a=&b="
+    soup.div.append(soup.p)
+    soup.p.wrap(soup.new_tag("fieldset", disabled=""))
+    assert query(soup.form) == "b="

@@ -204,3 +204,51 @@ def test_depth():
     assert soup.a.get_url() == "https://e.test/a/x"
     soup.d["xml:base"] = "/d/"
     assert soup.a.get_url() == "https://e.test/d/x"
+
+
+@pytest.mark.parametrize("depth", [0, 60])
+def test_loops_that_edit_are_linear(is_linear, depth):
+    def make(size):
+        return parse(
+            "<base href=/b/>" + "<div>" * depth + "<p><a href=x></a><img src=y></p>" * size
+        )
+
+    def edit(soup):
+        for p in soup("p"):
+            p.a["href"] = p.a.get_url()
+            p.img.replace_with(soup.new_tag("a", href=p.img.get_url() + "z"))
+            links = ["https://e.test/b/x", "https://e.test/b/yz"]
+            assert p.get_links() == p.extract().get_links() == links
+
+    assert is_linear(make, edit)
+    assert not is_linear(make, lambda soup: [soup.get_links() for _ in soup("p")[::10]])
+
+
+def test_an_empty_action_is_the_page(html_builder):
+    markup = '<base href=/b/><form action=""><button formaction=" "></button></form><a href=""></a>'
+    soup = parse(markup, html_builder, base_url="https://e.test/in?next=1")
+    assert soup.form.get_url("action") == "https://e.test/in?next=1"
+    assert soup.button.extract().get_url("formaction") == "https://e.test/in?next=1"
+    assert soup.a.get_url() == "https://e.test/b/"
+    assert parse(markup, html_builder, base_url=None).form.get_url("action") == ""
+
+
+def test_an_image_gives_the_address_that_markdown_shows(html_builder):
+    soup = parse('<img alt=A src="data:," data-src="/real.jpg">', html_builder, base_url=None)
+    assert soup.to_markdown() == f"![A]({soup.img.get_url()})" == "![A](/real.jpg)"
+    assert soup.img.get_url("src") == "data:,"
+
+
+@pytest.mark.filterwarnings("ignore::tureen.XMLParsedAsHTMLWarning")
+def test_sitemaps(builder):
+    sitemap = """<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9" xmlns:image="urn:i"
+        xmlns:xhtml="http://www.w3.org/1999/xhtml"><url><loc>
+        https://e.test/1?a=1&amp;b=2 </loc><image:image><image:loc>no.png</image:loc></image:image>
+        <xhtml:link rel="alternate" href="/no"/></url><url><loc></loc></url>
+        <url><loc>/2</loc></url></urlset>"""
+    soup = parse(sitemap, builder)
+    assert soup.get_links() == ["https://e.test/1?a=1&b=2", "https://e.test/2"]
+    assert soup.url.extract().get_links() == ["https://e.test/1?a=1&b=2"]
+    index = "<sitemapindex><sitemap><loc>s.xml</loc></sitemap><loc>Paris</loc></sitemapindex>"
+    assert parse(index, builder).get_links() == ["https://e.test/a/s.xml"]
+    assert len(parse("<loc>x</loc>", builder).get_links()) == (builder == "lxml-xml")

@@ -84,3 +84,15 @@ def test_compiled_selector_and_edits(soup):
     assert "'li' matches 2 tags" in message(soup, selector)
     soup.li.append(soup.new_tag("i", string="new"))
     assert soup.select_text(selector) == "new"
+
+
+def test_select_url(builder):
+    markup = '<p><a name="top">A</a><a href="x">B</a><img src="/i.png"/></p>'
+    soup = BeautifulSoup(markup, builder, base_url="https://e.test/a/")
+    assert soup.select_url("a[href]") == "https://e.test/a/x"
+    assert soup.p.select_url("img", default=None) == "https://e.test/i.png"
+    assert (soup.select_url("a", default=None), soup.select_url("b", default=0)) == (None, 0)
+    with pytest.raises(NoMatchError, match=r"which has no href or src\. It has: name"):
+        soup.select_url("a")
+    with pytest.raises(NoMatchError, match="matches 'b'"):
+        soup.select_url("b")

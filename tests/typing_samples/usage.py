@@ -42,6 +42,14 @@ def accepted(soup: BeautifulSoup, tag: Tag) -> None:
     assert_type(tag.append(Comment("x")), Comment)
     assert_type(tag.append("x"), NavigableString)
     assert_type(copy.copy(tag).extract(), Tag)
+    assert_type(tag.select_text("a"), str)
+    assert_type(tag.select_text("a", default=None), str | None)
+    assert_type(tag.select_attr("a", "href"), str)
+    assert_type(tag.select_attr("a", "href", default=0), str | int)
+    assert_type(tag.select_attr("a", "class"), str | list[str])
+    assert_type(tag.select_attr("a", "rel", None), str | list[str] | None)
+    assert_type(tag.select_url("a"), str)
+    assert_type(tag.select_url("a", default=None), str | None)
     tag.string = tag.name = "b"
     tag["checked"] = True
     tag.contents = [tag, "text"]
@@ -57,4 +65,9 @@ def refused(soup: BeautifulSoup, tag: Tag) -> None:
     soup.find_all(string=True)[0].has_attr("id")  # type: ignore[attr-defined]
     tag.append(5)  # type: ignore[call-overload]
     tag.get_text(strip="yes")  # type: ignore[arg-type]
+    tag.select_text("a", default=None).strip()  # type: ignore[union-attr]
+    tag.select_attr("a", "href").append("x")  # type: ignore[attr-defined]
+    tag.select_attr("a", "class").split()  # type: ignore[union-attr]
+    tag.select_url("a", default=None).strip()  # type: ignore[union-attr]
+    tag.select_url("a", None)  # type: ignore[call-overload]
     BeautifulSoup(5, "lxml")  # type: ignore[arg-type]

@@ -6,7 +6,18 @@ import re
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
-from tureen._core import XHTML, Cursor, at, base_at, join_url, walk
+from tureen._core import (
+    XHTML,
+    Cursor,
+    Rows,
+    at,
+    base_at,
+    join_url,
+    root,
+    traits_of,
+    walk,
+)
+from tureen._extract.images import image_address
 from tureen._extract.page_scan import attribute_text, tags_from
 from tureen._support import CONTROLS_AND_SPACE, Memo, warn
 from tureen.exceptions import UnusualUsageWarning
@@ -33,6 +44,8 @@ _ON_SOME_TAGS = {
 }
 _URL_ATTRIBUTES = _ON_ANY_TAG.union(_ON_SOME_TAGS)
 _HYPERLINKS = frozenset({"a", "area"})
+_LINKS = _HYPERLINKS | {"loc"}
+_XML_LINKS = _LINKS | {"link"}
 
 # In each pattern, group 1 is what comes before a URL, group 2 the URL, and group 3 what follows.
 # HTML, 4.8.4.3.10: a URL in a srcset may hold commas, though not at either end.
@@ -45,30 +58,50 @@ _REFRESH = (
 
 
 def get_url(tag: Tag, attribute: str | None) -> str | None:
+    place = at(tag)
     if attribute is None:
-        attribute = next(filter(tag.has_attr, ("href", "src", "xlink:href")), "")
+        if place.name == "img" and (address := image_address(Rows(tag), 0)):
+            return _resolve(base_at(place), address)
+        attribute = next(filter(place.has_attribute, ("href", "src", "xlink:href")), "")
     elif not isinstance(attribute, str):
         raise TypeError(f"get_url() takes an attribute's name, not {type(attribute).__name__}.")
-    if not tag.has_attr(attribute):
+    if not place.has_attribute(attribute):
         return None
-    place = at(tag)
+    if _is_empty_action(place, attribute):
+        page = traits_of(root(tag)).dialect.base_url or place.traits.dialect.base_url
+        return _resolve(page, page or "")
     base = _base_for(place)
     return _rewrite(place, attribute, lambda url: _resolve(base, url))
 
 
+def _is_empty_action(place: Cursor, key: str) -> bool:
+    """HTML, 4.10.22.3: such a form is sent to the page's own address, whatever <base> says."""
+    is_action = key in ("action", "formaction") and place.name in _ON_SOME_TAGS[key]
+    return is_action and not attribute_text(place, key).strip(CONTROLS_AND_SPACE)
+
+
 def get_links(tag: Tag) -> list[str]:
     resolved = Memo(_resolve_pair)
-    links = []
-    for place in tags_from(tag, _HYPERLINKS | {"link"} if tag._is_xml else _HYPERLINKS):
-        traits = place.traits
-        is_feed_link = place.name == "link"
-        if is_feed_link and traits.namespace == XHTML:
-            continue
-        if key := next(filter(place.has_attribute, _HREFS), None):
-            links.append(resolved[base_at(place), attribute_text(place, key)])
-        elif is_feed_link and (text := place.node().get_text().strip()):
-            links.append(resolved[base_at(place), text])
-    return links
+    return [
+        resolved[base_at(place), url]
+        for place in tags_from(tag, _XML_LINKS if tag._is_xml else _LINKS)
+        if (url := _written_link(place)) is not None
+    ]
+
+
+def _written_link(place: Cursor) -> str | None:
+    name = place.name
+    if name == "loc":
+        # In a sitemap, an image or a video has a <loc> too.
+        above = place.copy()
+        is_alone = not above.to_parent() or above.traits.is_document
+        if above.name not in ("url", "sitemap") and not (is_alone and place.traits.dialect.is_xml):
+            return None
+    elif name == "link" and place.traits.namespace == XHTML:
+        return None
+    elif key := next(filter(place.has_attribute, _HREFS), None):
+        return attribute_text(place, key)
+    return None if name in _HYPERLINKS else place.node().get_text().strip() or None
 
 
 def make_absolute(tag: Tag) -> None:

@@ -30,7 +30,7 @@ _MOST_PARTS = 32
 
 def no_match(tag: Tag, selector: Any) -> NoMatchError:
     compiled = tag.css.compile(selector)
-    message = f"Nothing in {_describe(tag)} matches {compiled.pattern!r}."
+    message = f"Nothing in {describe(tag)} matches {compiled.pattern!r}."
     if not tag._is_document and compiled.match(tag):
         return NoMatchError(f"{message} That tag itself does, but only its inside is searched.")
     if tag.find(True) is None:
@@ -41,15 +41,23 @@ def no_match(tag: Tag, selector: Any) -> NoMatchError:
 
 
 def no_attribute(tag: Tag, selector: Any, match: Tag, name: str) -> NoMatchError:
+    return _lacking(tag, selector, match, f"attribute {name!r}")
+
+
+def no_url(tag: Tag, selector: Any, match: Tag) -> NoMatchError:
+    return _lacking(tag, selector, match, "href or src")
+
+
+def _lacking(tag: Tag, selector: Any, match: Tag, what: str) -> NoMatchError:
     names = ", ".join(at(match).attributes())
     return NoMatchError(
-        f"The first match for {getattr(selector, 'pattern', selector)!r} in {_describe(tag)} is "
-        f"{_describe(match)}, which has no attribute {name!r}. "
+        f"The first match for {getattr(selector, 'pattern', selector)!r} in {describe(tag)} is "
+        f"{describe(match)}, which has no {what}. "
         + (f"It has: {clipped(names, 200)}." if names else "It has none.")
     )
 
 
-def _describe(tag: Tag) -> str:
+def describe(tag: Tag) -> str:
     if tag._is_document:
         address = traits_of(tag).dialect.base_url
         return f"the document at {address}" if address else "the document"

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from re import Pattern
 
     from tureen import BeautifulSoup
-    from tureen.element._typing import finds_all, finds_one
+    from tureen.element._typing import ListName, finds_all, finds_one
 else:
     finds_all = finds_one = lambda method: method
 
@@ -653,6 +653,16 @@ class Tag(PageElement):
         match = self.require_one(css) if default is ... else self.select_one(css)
         return default if match is None else match.to_text()
 
+    @overload
+    def select_attr(self, css: str, name: ListName) -> str | list[str]: ...  # type: ignore[overload-overlap]
+    @overload
+    def select_attr(self, css: str, name: str) -> str: ...
+    @overload
+    def select_attr(
+        self, css: str, name: ListName, default: Default
+    ) -> str | list[str] | Default: ...
+    @overload
+    def select_attr(self, css: str, name: str, default: Default) -> str | Default: ...
     def select_attr(self, css: str, name: str, default: Any = ...) -> Any:
         """Return an attribute of the first descendant that matches a CSS selector.
 
@@ -671,6 +681,26 @@ class Tag(PageElement):
             raise no_attribute(self, css, match, name)
         return default
 
+    @overload
+    def select_url(self, css: str) -> str: ...
+    @overload
+    def select_url(self, css: str, *, default: Default) -> str | Default: ...
+    def select_url(self, css: str, *, default: Any = ...) -> Any:
+        """Return the `get_url()` of the first descendant that matches a CSS selector.
+
+        Raises:
+            NoMatchError: Nothing matches or the match has no URL, and no `default` was given to
+                return instead.
+        """
+        match = self.require_one(css) if default is ... else self.select_one(css)
+        if match is not None and (url := match.get_url()) is not None:
+            return url
+        if match is not None and default is ...:
+            from tureen._extract.selection import no_url
+
+            raise no_url(self, css, match)
+        return default
+
     def get_section(self, until: str | None = None) -> BeautifulSoup:
         """Return a copy of what follows this heading, up to the next of the same or higher rank.
 
@@ -683,7 +713,7 @@ class Tag(PageElement):
         Raises:
             ValueError: This is not a heading, and `until` was not given.
         """
-        from tureen._extract.sections import Section
+        from tureen._extract.sections.following import Section
         from tureen._soup import soup_like
 
         section = Section(self, until)
@@ -695,6 +725,7 @@ class Tag(PageElement):
 
         It is resolved against the soup's `base_url`, the page's `<base>`, and in XML `xml:base`.
         With none of them a relative URL stays relative. A malformed URL stays as it was written.
+        An `<img>` gives its real address, as in `to_markdown()`, even if a script loads it late.
 
         Args:
             attribute: Read this attribute instead, such as "action" or "data-src". A `srcset`
@@ -707,7 +738,8 @@ class Tag(PageElement):
     def get_links(self) -> list[str]:
         """Return the URL of each `<a>` and `<area>` in this tag, resolved as by `get_url()`.
 
-        They are in document order, with any repeats. In XML, a feed's `<link>` tags count too.
+        They are in document order, with any repeats. A sitemap's `<loc>` tags count too, and in
+        XML so do a feed's `<link>` tags.
         """
         from tureen._extract.links import get_links
 
@@ -728,7 +760,7 @@ class Tag(PageElement):
 
         A key is a `name`, `property` or `http-equiv` in lower case, an `itemprop`, or "charset".
         """
-        from tureen._extract.metadata import get_meta
+        from tureen._extract.data.metadata import get_meta
 
         return get_meta(self)
 
@@ -737,7 +769,7 @@ class Tag(PageElement):
 
         A block that is not JSON draws a `UserWarning`, and the others are still returned.
         """
-        from tureen._extract.metadata import get_json_ld
+        from tureen._extract.data.metadata import get_json_ld
 
         return get_json_ld(self)
 
@@ -750,7 +782,7 @@ class Tag(PageElement):
         Raises:
             ValueError: This tag holds several forms.
         """
-        from tureen._extract.forms import get_form_data
+        from tureen._extract.forms.entries import get_form_data
 
         return get_form_data(self)
 

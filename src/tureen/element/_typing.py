@@ -1,8 +1,8 @@
-"""The overloads of `find` and `find_all`, declared once. Only type checkers import this."""
+"""Types for `Tag`'s methods, such as the overloads of `find`. Only type checkers import this."""
 
 from collections.abc import Callable, Iterable, Mapping
 from re import Pattern
-from typing import Any, Protocol, overload
+from typing import Any, Literal, Protocol, overload
 
 from tureen.element import NavigableString, ResultSet, Tag
 from tureen.filter import ElementFilter
@@ -10,6 +10,11 @@ from tureen.filter import ElementFilter
 OneCondition = str | bytes | bool | Pattern[str] | Callable[[Any], Any]
 Condition = OneCondition | Iterable[OneCondition]
 Attributes = Mapping[str, Any] | Condition | None
+#: The attributes whose values are lists in HTML, on some tags or all.
+ListName = Literal[
+    "accept-charset", "accesskey", "archive", "class", "dropzone", "for", "headers", "rel", "rev",
+    "sandbox", "sizes",
+]  # fmt: skip
 
 
 class FindOne(Protocol):

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from tureen import _core as core
 from tureen._core import Rows, at, traits_of
-from tureen._extract.form_owners import Control, controls_in, controls_of, form_of
-from tureen._extract.input_values import sanitized
+from tureen._extract.forms.input_values import sanitized
+from tureen._extract.forms.owners import Control, controls_in, controls_of, form_of
 from tureen._extract.page_scan import attribute_text, tags_from
 from tureen._extract.view.implied_ends import end_unclosed
 from tureen._extract.view.roles import is_text

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from typing import TYPE_CHECKING, NamedTuple
 
 from tureen import _core as core
@@ -17,7 +18,9 @@ _HOLD_NO_CONTROLS = TEXT_ONLY_ELEMENTS | {"template"}
 _RELEVANT = _CONTROLS | _HOLD_NO_CONTROLS | {"fieldset", "form", "legend", "table"}
 _TABLE_PARTS = frozenset({"table", "tbody", "tfoot", "thead", "tr"})
 # Filling in a form changes none of these, so a page is searched once for all of its forms.
-_OWNERSHIP = Watch(_RELEVANT, frozenset({"disabled", "form", "id"}))
+_NESTING = Watch(_RELEVANT, frozenset({"disabled"}))
+_FORM_ATTRIBUTES = Watch(frozenset(), frozenset({"form"}))
+_REFERENCES = Watch(frozenset(), frozenset({"form", "id"}))
 
 
 class Control(NamedTuple):
@@ -27,22 +30,40 @@ class Control(NamedTuple):
     form: Tag | None
 
 
+class _Target:
+    """The first tag with some id, and the controls before and after its start that name it."""
+
+    def __init__(self) -> None:
+        self.tag: Tag | None = None
+        self.before: list[Tag] = []
+        self.after: list[Tag] = []
+
+
 def controls_of(form: Tag) -> list[Control]:
     """A form's controls in document order, wherever they are."""
-    if form.get("id") or _was_emptied_by_table(form):
-        page = core.root(form)
-        if not core.has_children(form) or cached(page, _uses_form_attributes, _OWNERSHIP):
-            if (owned := cached(page, _controls_by_form, _OWNERSHIP).get(id(form))) is not None:
-                return owned
-    return [c for c in controls_in(form) if c.form is form and not c.tag.has_attr("form")]
+    if _was_emptied_by_table(form):
+        near = cached(core.root(form), _controls_by_form, _NESTING).get(id(form), [])
+    else:
+        near = controls_in(form)
+    target = _target(form, "id")
+    if target.tag is not form:
+        target = _Target()
+    joined = {id(tag) for tag in target.after}
+    own = [
+        c for c in near if id(c.tag) in joined or (c.form is form and not c.tag.has_attr("form"))
+    ]
+    joined.difference_update(id(control.tag) for control in own)
+    before = [controls_in(tag)[0] for tag in target.before]
+    return before + own + [controls_in(tag)[0] for tag in target.after if id(tag) in joined]
 
 
 def form_of(tag: Tag) -> Tag | None:
     """The form that a control belongs to."""
-    if not tag.has_attr("form"):
-        if (form := tag.find_parent("form")) is not None:
-            return form
-    return cached(core.root(tag), _forms_by_control, _OWNERSHIP).get(id(tag))
+    if tag.has_attr("form"):
+        named = _target(tag, "form").tag
+        return named if named is not None and named.name == "form" else None
+    form: Tag | None = tag.find_parent("form")
+    return form or cached(core.root(tag), _forms_by_control, _NESTING).get(id(tag))
 
 
 def controls_in(top: Tag) -> list[Control]:
@@ -109,33 +130,41 @@ def _is_in_disabled_fieldset(tag: Tag) -> bool:
     return False
 
 
+def _target(tag: Tag, key: str) -> _Target:
+    """What one of a tag's attributes stands for, as an id."""
+    if name := attribute_text(at(tag), key):
+        page = core.root(tag)
+        if cached(page, _uses_form_attributes, _FORM_ATTRIBUTES):
+            return cached(page, _targets, _REFERENCES).get(name) or _Target()
+    return _Target()
+
+
 def _uses_form_attributes(page: Tag) -> bool:
     return any(place.has_attribute("form") for place in tags_from(page, _CONTROLS))
 
 
-def _owners(page: Tag) -> list[tuple[Control, Tag | None]]:
-    first_with_id: dict[str, core.Cursor] = {}
+def _targets(page: Tag) -> dict[str, _Target]:
+    targets: defaultdict[str, _Target] = defaultdict(_Target)
     rows = core.walk(page, True).without_templates()
     while rows.seek_tag():
-        first_with_id.setdefault(attribute_text(rows, "id"), rows.copy())
-    first_with_id.pop("", None)
-
-    def owner(control: Control) -> Tag | None:
-        tag = control.tag
-        if not tag.has_attr("form"):
-            return control.form
-        place = first_with_id.get(attribute_text(at(tag), "form"))
-        return place.node() if place and place.name == "form" else None
-
-    return [(control, owner(control)) for control in controls_in(page)]
+        if (name := attribute_text(rows, "id")) and targets[name].tag is None:
+            targets[name].tag = rows.node()
+        if rows.traits.namespace not in (None, XHTML):
+            continue
+        if rows.name in _CONTROLS and (name := attribute_text(rows, "form")):
+            target = targets[name]
+            (target.before if target.tag is None else target.after).append(rows.node())
+        if rows.name in TEXT_ONLY_ELEMENTS:
+            rows.skip()
+    return targets
 
 
 def _controls_by_form(page: Tag) -> dict[int, list[Control]]:
-    owned: dict[int, list[Control]] = {}
-    for control, form in _owners(page):
-        owned.setdefault(id(form), []).append(control)
-    return owned
+    standing: dict[int, list[Control]] = {}
+    for control in controls_in(page):
+        standing.setdefault(id(control.form), []).append(control)
+    return standing
 
 
 def _forms_by_control(page: Tag) -> dict[int, Tag | None]:
-    return {id(control.tag): form for control, form in _owners(page)}
+    return {id(control.tag): control.form for control in controls_in(page)}

@@ -1,0 +1,1 @@
+"""What a page holds for programs: metadata, microdata, JSON in scripts, and XML as dicts."""

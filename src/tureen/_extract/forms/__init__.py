@@ -1,0 +1,1 @@
+"""What a browser would submit for a form."""

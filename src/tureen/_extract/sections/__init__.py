@@ -1,0 +1,1 @@
+"""Cut a page at its headings."""
