@@ -42,6 +42,7 @@ nav:
   - Home: index.md
   - Tutorial: tutorial.md
   - How to:
+      - how-to/responses.md
       - how-to/search.md
       - how-to/selecting.md
       - how-to/xpath.md

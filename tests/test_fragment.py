@@ -1,6 +1,9 @@
+import itertools
+import random
+
 import pytest
 
-from tureen import BeautifulSoup, Tag, parse_fragment
+from tureen import BeautifulSoup, SoupStrainer, Tag, parse_fragment
 
 
 @pytest.mark.parametrize(
@@ -108,3 +111,57 @@ def test_add_and_remove_class(builder):
 )
 def test_table_parts_are_kept_wherever_they_start(html_builder, markup):
     assert str(parse_fragment(markup, html_builder)) == markup
+
+
+PARTS = [
+    "<col/>",
+    "<colgroup><col/></colgroup>",
+    "<caption>{}</caption>",
+    "<thead><tr><th>{}</th></tr></thead>",
+    "<tr><td>{}</td></tr>",
+    "<td>{}</td>",
+    "<td><table><tbody><tr><td>{}</td></tr></tbody></table></td>",
+    "<table><tbody><tr><td>{}</td></tr></tbody></table>",
+    "<p>{}</p>",
+    "<div><td>{}</td></div>",
+    "{} ",
+    "<!--<td>-->",
+]
+
+
+def test_table_parts_in_any_order(html_builder):
+    for parts in itertools.product(PARTS, repeat=2):
+        markup = "".join([*parts, parts[0]]).format(*"abc")
+        assert str(parse_fragment(markup, html_builder)) == markup
+
+
+@pytest.mark.parametrize("name", ["div", "table", "tbody", "tr", "td", "colgroup", "select"])
+def test_sloppy_table_parts_keep_their_text_rows_and_cells(html_builder, name):
+    pieces = ["<col>", "<colgroup>", "<caption>x", "<thead>", "<tbody>", "<tr><td>x", "<TD>x", "x"]
+    pieces += ["</td>", "</tr>", "</tbody>", "</table>", "<table>", "<p>x", "<b>x", "</colgroup>"]
+    chance, tag = random.Random(name), BeautifulSoup("", html_builder).new_tag(name)
+    for _ in range(150):
+        markup = "".join(chance.choices(pieces, k=chance.randint(1, 7)))
+        tag.set_inner_html(markup)
+        assert tag.get_text() == "x" * markup.count("x"), markup
+        assert "tureen" not in str(tag), markup
+        if name != "select":
+            assert len(tag("td")) == markup.lower().count("<td>"), markup
+            assert len(tag("tr")) >= markup.count("<tr>"), markup
+
+
+@pytest.mark.parametrize("features", ["html5lib", "turbohtml"])
+def test_a_table_still_implies_what_a_browser_does(features):
+    table = BeautifulSoup("<table></table>", features).table
+    table.set_inner_html("<td>a</td> <td>b")
+    assert str(table) == "<table><tbody><tr><td>a</td> <td>b</td></tr></tbody></table>"
+
+
+@pytest.mark.parametrize("end", ["<!--b>", "<script>b>", "<i title='>", "</"])
+def test_a_cell_that_is_cut_off_gains_no_text(html_builder, end):
+    assert "table" not in str(parse_fragment(f"<td>a{end}", html_builder))
+
+
+def test_parse_only_sees_only_the_tables_that_are_written(html_builder):
+    markup = "<td>a<table><caption>b</caption></table></td>"
+    assert parse_fragment(markup, html_builder, parse_only=SoupStrainer("table")).text == "b"

@@ -113,3 +113,24 @@ def test_a_misspelt_encoding_is_pointed_out():
 def test_a_strainer_in_the_wrong_place_is_pointed_out():
     with pytest.raises(TypeError, match="parse_only="):
         BeautifulSoup("<p>", "lxml", tureen.SoupStrainer("p"))
+
+
+@pytest.mark.parametrize(
+    ("keyword", "hint"),
+    [
+        ("encoding", " Did you mean from_encoding=?"),
+        ("baseurl", " Did you mean base_url=?"),
+        ("z", ""),
+    ],
+)
+def test_a_wrong_keyword_names_the_call(builder, keyword, hint):
+    calls = {
+        tureen.BeautifulSoup: [b""],
+        tureen.parse_fragment: [b""],
+        tureen.iterparse: [b"", "a"],
+    }
+    for call, arguments in calls.items():
+        with pytest.raises(TypeError) as caught:
+            call(*arguments, builder, **{keyword: "x"})
+        expected = f"{call.__name__}() got an unexpected keyword argument {keyword!r}.{hint}"
+        assert str(caught.value) == expected

@@ -1,3 +1,4 @@
+import asyncio
 import bz2
 import gzip
 import io
@@ -12,6 +13,7 @@ import xml.etree.ElementTree as ET
 
 import pytest
 
+import tureen
 from tureen import BeautifulSoup, ElementFilter, ParserRejectedMarkup, SoupStrainer, iterparse
 
 STREAMING = ["xml", "lxml", "html.parser"]
@@ -364,3 +366,60 @@ print(max(sizes[200:]) - max(sizes[:200]))
 def test_resident_memory_does_not_grow(features, record):
     growth = subprocess.check_output([sys.executable, "-c", GROWTH, features, record])
     assert int(growth) < 5_000_000
+
+
+def outcome(records):
+    found = []
+
+    async def drain():
+        async for record in records:
+            found.append(str(record))
+
+    try:
+        if hasattr(records, "aclose"):
+            asyncio.run(drain())
+        else:
+            found.extend(map(str, records))
+    except Exception as error:
+        found.append(repr(error))
+    return found, records.get_parse_errors(), records.original_encoding
+
+
+@pytest.mark.parametrize("features", ["xml", "lxml", "html.parser"])
+@pytest.mark.parametrize("ending", [b"</r>", b"<a>cut", OSError("lost"), EOFError(), 5])
+def test_aiterparse_gives_what_iterparse_does(features, ending):
+    def chunks():
+        data = b"<r>" + "<a>Crème & pea</a>".encode() * 20
+        yield from (data[start : start + 7] for start in range(0, len(data), 7))
+        if isinstance(ending, Exception):
+            raise ending
+        yield ending
+
+    async def arriving():
+        for chunk in chunks():
+            await asyncio.sleep(0)
+            yield chunk
+
+    expected = outcome(tureen.iterparse(chunks(), "a", features))
+    assert expected[0][:20] == ["<a>Crème &amp; pea</a>"] * 20
+    assert outcome(tureen.aiterparse(arriving(), "a", features)) == expected
+
+
+def test_aiterparse_yields_before_the_end_and_can_be_cancelled():
+    async def stalling():
+        yield b"<r><a>one</a><a>"
+        await asyncio.Event().wait()
+
+    async def main():
+        records = tureen.aiterparse(stalling(), "a")
+        assert (await anext(records)).string == "one"
+        with pytest.raises(TimeoutError):
+            await asyncio.wait_for(anext(records), 0.01)
+        await records.aclose()
+        assert [record async for record in records] == []
+
+    asyncio.run(main())
+    with pytest.raises(TypeError, match=r"aiterparse\(\)"):
+        tureen.iterparse(stalling(), "a")
+    with pytest.raises(TypeError, match=r"use iterparse\(\)"):
+        tureen.aiterparse([b"<a/>"], "a")

@@ -3,7 +3,7 @@
 from tureen._fragment import parse_fragment
 from tureen._install import install
 from tureen._soup import BeautifulSoup, BeautifulStoneSoup
-from tureen._streaming import iterparse
+from tureen._streaming import aiterparse, iterparse
 from tureen._support import publish
 from tureen.builder import HTMLParserTreeBuilder, TreeBuilder, builder_registry
 from tureen.css import CSS
@@ -75,6 +75,7 @@ __all__ = [
     "UnicodeDammit",
     "UnusualUsageWarning",
     "XMLParsedAsHTMLWarning",
+    "aiterparse",
     "builder_registry",
     "install",
     "iterparse",

@@ -7,10 +7,11 @@ import io
 import re
 from typing import Any
 
-from tureen import _input
+from tureen import _input, _response
 from tureen._core import RAW_TEXT_ELEMENTS, TEXT_ONLY_ELEMENTS, XHTML, root, traits_of
 from tureen._escapes import escape, quote, unescape_html
 from tureen._soup import BeautifulSoup, Features, Markup
+from tureen._stray_parts import MARK, with_tables
 from tureen.builder import (
     HTMLParserTreeBuilder,
     LXMLTreeBuilder,
@@ -19,19 +20,8 @@ from tureen.builder import (
 )
 from tureen.dammit import UnicodeDammit
 from tureen.element import NavigableString, PageElement, Tag
+from tureen.filter import ElementFilter, RowTest
 
-# A browser drops these tags unless it is already inside their parent.
-_NEEDED_PARENT = {
-    **dict.fromkeys(["caption", "colgroup", "tbody", "tfoot", "thead"], "table"),
-    **{"col": "colgroup", "tr": "tbody", "td": "tr", "th": "tr"},
-}
-_TABLE_PARTS = frozenset({"table", "tbody", "tfoot", "thead", "tr", "colgroup"})
-# A comment, an element whose content is not part of the fragment, or any other start tag.
-_START_TAG = (
-    r"(?is)<!--.*?(?:-->|\Z)"
-    rf"|<(?P<opaque>template|{'|'.join(sorted(TEXT_ONLY_ELEMENTS))})[\s/>].*?(?:</(?P=opaque)|\Z)"
-    r"""|<(?P<name>[a-z][^\s/>]*+)(?:=\s*+"[^"]*+"?|=\s*+'[^']*+'?|[^>])*+"""
-)
 _XML_WRAPPER = "tureen-fragment"
 
 
@@ -43,10 +33,11 @@ def parse_fragment(markup: Markup, features: Features = "lxml", **kwargs: Any) -
     """
     encoding, excluded = kwargs.pop("from_encoding", None), kwargs.pop("exclude_encodings", None)
     parse_only, on_error = kwargs.pop("parse_only", None), kwargs.pop("on_error", "repair")
+    if kwargs.get("base_url") is None and _response.is_response(markup):
+        kwargs["base_url"] = _response.url_of(markup)
     empty = BeautifulSoup("", features, **kwargs)
     text = _as_text(markup, not empty.is_xml, encoding, excluded)
-    options = {"parse_only": parse_only, "on_error": on_error}
-    return _parse(text, empty.builder, empty, options)
+    return _parse(text, empty.builder, empty, parse_only, on_error)
 
 
 def parse_inside(tag: Tag, markup: Markup) -> list[PageElement]:
@@ -58,11 +49,12 @@ def parse_inside(tag: Tag, markup: Markup) -> list[PageElement]:
             return (
                 [kind(text if name in RAW_TEXT_ELEMENTS else unescape_html(text))] if text else []
             )
-    return list(_parse(text, _builder_of(tag), tag, {}).contents)
+    return list(_parse(text, _builder_of(tag), tag).contents)
 
 
 def _as_text(markup: Markup, is_html: bool, encoding: Any = None, excluded: Any = None) -> str:
-    dammit = UnicodeDammit(_input.read_markup(markup), encoding, None, is_html, excluded)
+    charset = _response.charset_of(markup) if _response.is_response(markup) else None
+    dammit = UnicodeDammit(_input.read_markup(markup), encoding, None, is_html, excluded, charset)
     return (dammit.unicode_markup or "").removeprefix("\ufeff")
 
 
@@ -79,20 +71,23 @@ def _builder_of(tag: Tag) -> TreeBuilder:
     return builder
 
 
-def _parse(text: str, builder: TreeBuilder, context: Tag, options: dict[str, Any]) -> BeautifulSoup:
+def _parse(
+    text: str, builder: TreeBuilder, context: Tag, parse_only: Any = None, on_error: Any = "repair"
+) -> BeautifulSoup:
     builder, dialect = copy.copy(builder), traits_of(context).dialect
-    name = context.name
+    name, has_strays = context.name, False
     wrappers: list[str] = []
     if builder.is_xml:
         text, wrappers = _wrapped_as_xml(text, context), [_XML_WRAPPER]
-    elif builder._NAMESPACE == XHTML and context.namespace not in (None, XHTML):
-        wrappers = ["math" if "MathML" in (context.namespace or "") else "svg"]
-        builder._context = "div"
-        if name.lower() == "foreignobject":
-            wrappers = []
-        text = "".join(f"<{wrapper}>" for wrapper in wrappers) + text
     elif builder._NAMESPACE == XHTML:
-        builder._context = _context_for(text, None if context._is_document else name)
+        if context.namespace in (None, XHTML) or name.lower() == "foreignobject":
+            written, text = text, with_tables(text, name)
+            has_strays = text != written
+        else:
+            wrappers = ["math" if "MathML" in (context.namespace or "") else "svg"]
+            text = f"<{wrappers[0]}>{text}"
+        is_special = name == "html" or (name == "select" and not has_strays)
+        builder._context = name if is_special else "div"
     elif isinstance(builder, LXMLTreeBuilder):
         wrappers = ["html"] if name == "html" else ["html", "body"]
         text = "".join(f"<{wrapper}>" for wrapper in wrappers) + text
@@ -102,9 +97,12 @@ def _parse(text: str, builder: TreeBuilder, context: Tag, options: dict[str, Any
         builder=builder,
         element_classes=dialect.element_classes,
         base_url=dialect.base_url,
-        **options,
+        parse_only=_WithoutWrappers(parse_only) if has_strays and parse_only else parse_only,
+        on_error=on_error,
     )
-    builder._context = None
+    builder._context, soup.parse_only = None, parse_only
+    for tag in soup.find_all(attrs={MARK: True}) if has_strays else ():
+        tag.unwrap()
     for wrapper in wrappers:
         found = soup.find_all(wrapper, recursive=False)
         for tag in found if wrapper in ("html", "body") else found[:1]:
@@ -112,17 +110,16 @@ def _parse(text: str, builder: TreeBuilder, context: Tag, options: dict[str, Any
     return soup
 
 
-def _context_for(text: str, name: str | None) -> str:
-    """The element that a standard parser should take the fragment to be inside."""
-    if name in _TABLE_PARTS:
-        return name
-    for found in re.finditer(_START_TAG, text):
-        started = (found["name"] or "").lower()
-        if started in _NEEDED_PARENT:
-            return _NEEDED_PARENT[started]
-        if started == "table":
-            break
-    return name if name in ("html", "select") else "div"
+class _WithoutWrappers(ElementFilter):
+    """The user's `parse_only`, which must not choose a table that we have added."""
+
+    def __init__(self, chosen: ElementFilter) -> None:
+        super().__init__()
+        self._chosen = chosen
+
+    def _row_test(self, for_records: bool) -> RowTest:
+        name, admits = self._chosen._row_test(for_records)
+        return name, lambda row: not row.has_attribute(MARK) and (admits is None or admits(row))
 
 
 def _wrapped_as_xml(text: str, context: Tag) -> str:

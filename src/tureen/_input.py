@@ -6,6 +6,7 @@ import os
 import re
 from typing import IO, Any
 
+from tureen import _response
 from tureen._support import warn
 from tureen.exceptions import (
     LimitExceeded,
@@ -61,19 +62,48 @@ def _from_other_source(source: Any) -> str | bytes:
     if isinstance(source, bytearray | memoryview):
         return bytes(source)
     kind = type(source)
-    # Asked of the class, as a Tag answers every name, and a response's `content` may do I/O.
+    # Asked of the class, as a Tag answers every name.
     if hasattr(kind, "find_all"):
         hint = "To copy a tag use copy.copy(tag), or to parse it again pass str(tag)."
-    elif hasattr(source, "status_code"):
-        hint = "For an HTTP response, pass response.content."
+    elif (is_response := _response.is_response(source)) and (
+        body := _response.body_of(source)
+    ) is not None:
+        return body
     elif callable(getattr(source, "read", None)):
-        return _read_file(source)
+        return _read_download(source) if is_response else _read_file(source)
+    elif is_response or hasattr(source, "status_code"):
+        hint = "For this kind of response, pass its bytes, such as response.content."
     elif isinstance(source, os.PathLike):
         hint = "For a path, pass open(path, 'rb')."
     else:
-        hint = "Pass a str, bytes or an open file."
+        hint = "Pass a str, bytes, an open file or an HTTP response."
     shown = "None" if source is None else f"an object of type {kind.__name__}"
     raise TypeError(f"Cannot parse {shown}. {hint}")
+
+
+def _read_download(response: Any) -> str | bytes:
+    """urllib undoes no compression, and notices a cut only if it is asked for all at once."""
+    length = getattr(response, "length", None)
+    is_small = isinstance(length, int) and length <= MAX_INPUT_SIZE
+    body: str | bytes = response.read() if is_small else _read_file(response)
+    coding = _response.header(response, "Content-Encoding").strip().lower()
+    if isinstance(body, str) or coding in ("", "identity") or not body:
+        return body
+    if find_decompressor(body) == "gzip":
+        import gzip
+
+        return _read_file(gzip.open(io.BytesIO(body)))
+    if coding == "deflate":
+        import zlib
+
+        # RFC 9110, 8.4.1.2: some servers leave out zlib's header.
+        inflater = zlib.decompressobj(15 if int.from_bytes(body[:2]) % 31 == 0 else -15)
+        body = inflater.decompress(body, MAX_INPUT_SIZE + 1)
+        if not inflater.eof and len(body) <= MAX_INPUT_SIZE:
+            raise EOFError("The response ends before its compressed body does.")
+    elif coding in ("br", "compress", "zstd"):
+        raise ValueError(f"This response is compressed with {coding}. Decompress its bytes first.")
+    return body
 
 
 def _read_file(file: Any) -> str | bytes:
@@ -96,7 +126,7 @@ def warn_if_locator(markup: str | bytes) -> None:
     if "<" in text or "\n" in text:
         return
     if text.startswith(("http:", "https:")) and " " not in text:
-        what, how = "a URL", "Fetch the page first, for example with requests.get(url).content"
+        what, how = "a URL", "Fetch the page first, for example with requests.get(url)"
     elif text.lower().endswith(_FILE_ENDINGS) and not re.search(r"[?*#&;>$|]|//|  |.{2}:|^:", text):
         what, how = "a filename", "Open the file first, with open(name, 'rb')"
     else:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from typing import IO, Any, ClassVar, Literal
 
 from tureen import _core as core
-from tureen import _input
-from tureen._support import ASCII_SPACES, warn, warn_renamed
+from tureen import _input, _response
+from tureen._response import URL, Response
+from tureen._support import ASCII_SPACES, outermost_call, warn, warn_renamed
 from tureen.builder import TreeBuilder, builder_registry
 from tureen.builder._parse import Parse
 from tureen.dammit._codecs import find_codec
@@ -27,11 +29,12 @@ from tureen.exceptions import (
 from tureen.filter import ElementFilter
 from tureen.formatter import FormatterChoice
 
-Markup = str | bytes | bytearray | memoryview | IO[str] | IO[bytes]
+Markup = str | bytes | bytearray | memoryview | IO[str] | IO[bytes] | Response
 Features = str | Sequence[str] | None
 
 _EVENTS = ("handle_starttag", "handle_endtag", "handle_data", "endData")
 _RENAMED_ARGUMENTS = {"parseOnlyThese": "parse_only", "fromEncoding": "from_encoding"}
+_OTHER_WORDS = {"charset": "from_encoding", "encoding": "from_encoding", "url": "base_url"}
 _DROPPED_ARGUMENTS = (
     "convertEntities",
     "markupMassage",
@@ -45,7 +48,9 @@ class BeautifulSoup(Tag):
     """A parsed HTML or XML document. It works like a `Tag` that holds the whole of it.
 
     Args:
-        markup: A str, bytes, or an open file. Bytes are best: their encoding is worked out.
+        markup: A str, bytes, an open file, or a response of requests, httpx, Scrapy or urllib.
+            Bytes are better than a str, as their encoding is worked out. A response also brings
+            its address and its header's charset.
         features: The parser: "lxml", "xml", "html.parser", "html5lib" or "turbohtml". It may also
             be features that one must have, such as `["html5", "fast"]`.
         builder: A `TreeBuilder` or its class, in place of `features`.
@@ -87,7 +92,7 @@ class BeautifulSoup(Tag):
         exclude_encodings: Iterable[str] | None = None,
         element_classes: Mapping[type, type] | None = None,
         *,
-        base_url: str | None = None,
+        base_url: str | URL | None = None,
         on_error: Literal["repair", "raise"] = "repair",
         **kwargs: Any,
     ) -> None:
@@ -103,13 +108,15 @@ class BeautifulSoup(Tag):
         self.is_xml = self.builder.is_xml
         self.parse_only = parse_only
         self.element_classes: dict[Any, Any] = dict(element_classes or {})
+        prepare = self.builder.prepare_markup
         if text is markup:
             _input.warn_if_locator(text)
+        elif _response.is_response(markup):
+            prepare = partial(prepare, document_declared_encoding=_response.charset_of(markup))
+            base_url = _response.url_of(markup) if base_url is None else base_url
         if not self.is_xml:
             _input.warn_if_xml(text)
-        forms = self.builder.prepare_markup(
-            text, from_encoding, exclude_encodings=exclude_encodings
-        )
+        forms = prepare(text, from_encoding, exclude_encodings=exclude_encodings)
         self._parse_first_accepted(forms, base_url, on_error == "raise")
 
     def _choose_builder(
@@ -125,7 +132,7 @@ class BeautifulSoup(Tag):
                 message = GuessedAtParserWarning.MESSAGE % {"parser": builder.NAME}
                 warn(message, GuessedAtParserWarning)
         if isinstance(builder, type):
-            builder = builder(**options)
+            builder = _make_builder(builder, options) if options else builder()
         elif options:
             warn(
                 f"{', '.join(options)} had no effect, as `builder` was already made. Pass the "
@@ -136,7 +143,7 @@ class BeautifulSoup(Tag):
         return chosen
 
     def _parse_first_accepted(
-        self, forms: Iterable[Any], base_url: str | None, raises: bool
+        self, forms: Iterable[Any], base_url: str | URL | None, raises: bool
     ) -> None:
         rejections = []
         for markup, *encoding in forms:
@@ -151,7 +158,7 @@ class BeautifulSoup(Tag):
         reasons = "".join(f"\n  {rejection}" for rejection in rejections)
         raise ParserRejectedMarkup(f"The parser rejected every form of the markup:{reasons}")
 
-    def _parse_one(self, markup: Any, base_url: str | None, raises: bool) -> None:
+    def _parse_one(self, markup: Any, base_url: str | URL | None, raises: bool) -> None:
         builder = self.builder
         parse = self._parse_in_progress = self._start_parse(base_url, raises)
         self.markup = markup
@@ -178,7 +185,7 @@ class BeautifulSoup(Tag):
         ):
             self._run_constructors()
 
-    def _start_parse(self, base_url: str | None, raises: bool) -> Parse:
+    def _start_parse(self, base_url: str | URL | None, raises: bool) -> Parse:
         builder, cls, classes = self.builder, type(self), self.element_classes
         dialect = builder._dialect()
         dialect.parser_class, dialect.element_classes = cls, classes
@@ -339,6 +346,26 @@ class BeautifulStoneSoup(BeautifulSoup):
         warn_renamed("BeautifulStoneSoup", 'BeautifulSoup(markup, "xml")')
         kwargs["features"] = "xml"
         super().__init__(*args, **kwargs)
+
+
+def _make_builder(cls: type[TreeBuilder], options: dict[str, Any]) -> TreeBuilder:
+    """Every keyword that we do not know comes here, so a wrong one would blame the builder."""
+    try:
+        return cls(**options)
+    except TypeError as error:
+        wrong = next((key for key in options if f"keyword argument {key!r}" in str(error)), None)
+        if wrong is None:
+            raise
+    import difflib
+    import inspect
+
+    known = [
+        *inspect.signature(BeautifulSoup).parameters,
+        *inspect.signature(TreeBuilder).parameters,
+    ]
+    meant = _OTHER_WORDS.get(wrong) or next(iter(difflib.get_close_matches(wrong, known)), wrong)
+    hint = f" Did you mean {meant}=?" if meant != wrong else ""
+    raise TypeError(f"{outermost_call()}() got an unexpected keyword argument {wrong!r}.{hint}")
 
 
 def _take_old_arguments(kwargs: dict[str, Any]) -> dict[str, Any]:

@@ -1,17 +1,24 @@
-"""`iterparse`: read a document of any size, one record at a time."""
+"""`iterparse` and `aiterparse`: read a document of any size, one record at a time."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing
-from typing import IO, Any, Literal, Self
+from collections.abc import (
+    AsyncGenerator,
+    AsyncIterable,
+    AsyncIterator,
+    Generator,
+    Iterable,
+    Iterator,
+)
+from contextlib import aclosing, closing
+from typing import IO, Any, Literal
 
 from tureen import _input
 from tureen._core import RecordFinder, collect_if_due, note_tree
+from tureen._response import URL
 from tureen._soup import BeautifulSoup, Features, check_on_error
 from tureen.builder._base import Reader
-from tureen.builder._parse import Parse
 from tureen.dammit._stream import StreamDecoder
 from tureen.element import Tag
 from tureen.exceptions import ParseError, ParserRejectedMarkup
@@ -33,7 +40,7 @@ def iterparse(
     attrs: Any = None,
     from_encoding: str | None = None,
     exclude_encodings: Iterable[str] | None = None,
-    base_url: str | None = None,
+    base_url: str | URL | None = None,
     on_error: Literal["repair", "raise"] = "repair",
     **kwargs: Any,
 ) -> Records:
@@ -54,45 +61,159 @@ def iterparse(
         raise TypeError("iterparse() takes a path, not markup. For markup, use BeautifulSoup().")
     if hasattr(type(source), "iter_content") or hasattr(type(source), "iter_bytes"):
         raise TypeError("For an HTTP response, pass its iter_content(65536) or iter_bytes().")
-    if "parse_only" in kwargs or (attrs and isinstance(name, ElementFilter)):
-        raise TypeError("iterparse() takes one filter. Put all the conditions in its `name`.")
-    wanted = name if isinstance(name, ElementFilter) else SoupStrainer(name, attrs)
-    if isinstance(wanted, SoupStrainer) and wanted._query.string is not None:
-        raise ValueError("iterparse() cannot match by string. Test each record's text instead.")
-    soup = BeautifulSoup(b"", features, from_encoding=from_encoding, **kwargs)
-    check_on_error(on_error)
-    if not hasattr(soup.builder, "_reader"):
-        raise ValueError(
-            f"The {soup.builder.NAME} builder needs the whole document at once. "
-            "iterparse() works with 'xml', 'lxml' and 'html.parser'."
+    if isinstance(source, AsyncIterable) and not isinstance(source, Iterable):
+        raise TypeError("For chunks that arrive asynchronously, use `async for` and aiterparse().")
+    stream = _Stream(
+        name, features, attrs, from_encoding, exclude_encodings, base_url, on_error, kwargs
+    )
+    return Records(stream, source)
+
+
+def aiterparse(
+    chunks: AsyncIterable[bytes],
+    name: Any,
+    features: Features = "xml",
+    *,
+    attrs: Any = None,
+    from_encoding: str | None = None,
+    exclude_encodings: Iterable[str] | None = None,
+    base_url: str | URL | None = None,
+    on_error: Literal["repair", "raise"] = "repair",
+    **kwargs: Any,
+) -> AsyncRecords:
+    """`iterparse` for `async for`.
+
+    Args:
+        chunks: An async iterable of bytes, such as `response.aiter_bytes()` in httpx, or
+            `response.content.iter_any()` in aiohttp.
+        name: As in `iterparse`, and so are the other arguments.
+    """
+    if not isinstance(chunks, AsyncIterable):
+        raise TypeError(
+            f"aiterparse() takes an async iterable of bytes, such as response.aiter_bytes(), not "
+            f"{type(chunks).__name__}. For a path, a file or a list, use iterparse()."
         )
-    decoder = StreamDecoder(from_encoding, exclude_encodings, is_html=not soup.is_xml)
-    return Records(source, wanted, soup, decoder, base_url, on_error == "raise")
+    stream = _Stream(
+        name, features, attrs, from_encoding, exclude_encodings, base_url, on_error, kwargs
+    )
+    return AsyncRecords(stream, chunks)
 
 
-class Records(Iterator[Tag]):
-    """What `iterparse` returns: an iterator of tags, which also tells what was repaired so far."""
+class _Stream:
+    """Is given chunks, and gives records. It does no I/O."""
 
     def __init__(
         self,
-        source: Source,
-        wanted: ElementFilter,
-        soup: BeautifulSoup,
-        decoder: StreamDecoder,
-        base_url: str | None,
-        raises: bool,
+        name: Any,
+        features: Features,
+        attrs: Any,
+        encoding: str | None,
+        excluded: Iterable[str] | None,
+        base_url: str | URL | None,
+        on_error: str,
+        options: dict[str, Any],
     ) -> None:
-        self._decoder = decoder
-        parse = soup._start_parse(base_url, raises)
-        self._errors = parse.errors
+        if "parse_only" in options or (attrs and isinstance(name, ElementFilter)):
+            raise TypeError("A stream takes one filter. Put all the conditions in `name`.")
+        wanted = name if isinstance(name, ElementFilter) else SoupStrainer(name, attrs)
+        if isinstance(wanted, SoupStrainer) and wanted._query.string is not None:
+            raise ValueError("A stream cannot match by string. Test each record's text instead.")
+        soup = BeautifulSoup(b"", features, from_encoding=encoding, **options)
+        check_on_error(on_error)
+        if not hasattr(soup.builder, "_reader"):
+            raise ValueError(
+                f"The {soup.builder.NAME} builder needs the whole document at once. "
+                "Streaming works with 'xml', 'lxml' and 'html.parser'."
+            )
+        self.decoder = StreamDecoder(encoding, excluded, is_html=not soup.is_xml)
+        self.parse = soup._start_parse(base_url, on_error == "raise")
         if soup.is_xml:
-            decoder.report = parse.report
-        reader = soup.builder._reader(parse)  # type: ignore[attr-defined]
-        finder = RecordFinder(parse.writer, *wanted._row_test(for_records=True))
-        self._tags = _read(_chunks(source), decoder, reader, finder, parse)
+            self.decoder.report = self.parse.report
+        self._reader: Reader = soup.builder._reader(self.parse)
+        self._finder = RecordFinder(self.parse.writer, *wanted._row_test(for_records=True))
+        self._head, self._waiting_size = b"", 0
+        #: What the source raised. It waits until all that did arrive has been handed over.
+        self.failure: Exception | None = None
 
-    def __iter__(self) -> Self:
-        return self
+    def feed(self, chunk: bytes | str) -> Iterator[Tag]:
+        if isinstance(chunk, bytes) and len(self._head) < _input.LONGEST_SIGNATURE:
+            self._head += chunk[: _input.LONGEST_SIGNATURE]
+            _input.refuse_compressed(self._head)
+        try:
+            self._reader.feed(chunk if isinstance(chunk, str) else self.decoder.decode(chunk))
+        except ParserRejectedMarkup:
+            yield from self._take()
+            raise
+        self._waiting_size += len(chunk)
+        excess_depth = self.parse.writer.depth - _SHALLOW
+        if self._reader.is_settled and self._waiting_size > excess_depth * _BYTES_PER_LEVEL:
+            self._waiting_size = 0
+            del self.parse.errors[_MOST_ERRORS:]
+            yield from self._take()
+        note_tree(None, 0, len(chunk))
+        collect_if_due()
+
+    def finish(self) -> Iterator[Tag]:
+        finder, failure = self._finder, self.failure
+        try:
+            self._reader.feed(self.decoder.decode(b"", is_last=True))
+            is_cut = self._reader.end_input()
+        except ParserRejectedMarkup:
+            if failure is None:
+                yield from self._take()
+                raise
+            is_cut = True
+        yield from self._take()
+        if failure is not None and not isinstance(failure, EOFError):
+            raise failure
+        if failure or is_cut or finder.is_inside_record:
+            raise ParserRejectedMarkup(
+                f"The input ends{finder.describe_place()} before the document does, so it was "
+                f"probably cut off. The {finder.count:,} whole records before that point were "
+                "yielded."
+            ) from failure
+        if self.parse.traits.dialect.is_xml and not finder.has_seen_element:
+            raise ParserRejectedMarkup("The input has no element, so it is cut off or is not XML.")
+
+    def _take(self) -> list[Tag]:
+        return self._finder.take_finished(self.parse.trim_prefixes())
+
+
+class _Progress:
+    _stream: _Stream
+
+    @property
+    def original_encoding(self) -> str | None:
+        """The encoding in use. It is None while all has been ASCII."""
+        return self._stream.decoder.original_encoding
+
+    @property
+    def contains_replacement_characters(self) -> bool:
+        """Whether any bad bytes have become U+FFFD."""
+        return self._stream.decoder.contains_replacement_characters
+
+    def get_parse_errors(self) -> list[ParseError]:
+        """Return the first thousand faults met so far."""
+        return self._stream.parse.errors[:_MOST_ERRORS]
+
+
+class Records(_Progress, Iterator[Tag]):
+    """What `iterparse` returns: an iterator of tags, which also tells what was repaired so far."""
+
+    def __init__(self, stream: _Stream, source: Source) -> None:
+        def arrivals() -> Generator[bytes | str, None, None]:
+            try:
+                yield from _chunks(source)
+            except Exception as error:
+                stream.failure = error
+
+        def tags() -> Generator[Tag, None, None]:
+            with closing(arrivals()) as chunks:
+                for chunk in chunks:
+                    yield from stream.feed(chunk)
+            yield from stream.finish()
+
+        self._stream, self._tags = stream, tags()
 
     def __next__(self) -> Tag:
         return next(self._tags)
@@ -101,71 +222,38 @@ class Records(Iterator[Tag]):
         """Stop early, and close the file if `iterparse` opened it."""
         self._tags.close()
 
-    @property
-    def original_encoding(self) -> str | None:
-        """The encoding in use. It is None while all has been ASCII."""
-        return self._decoder.original_encoding
 
-    @property
-    def contains_replacement_characters(self) -> bool:
-        """Whether any bad bytes have become U+FFFD."""
-        return self._decoder.contains_replacement_characters
+class AsyncRecords(_Progress, AsyncIterator[Tag]):
+    """What `aiterparse` returns: `Records` for `async for`."""
 
-    def get_parse_errors(self) -> list[ParseError]:
-        """Return the first thousand faults met so far."""
-        return self._errors[:_MOST_ERRORS]
+    def __init__(self, stream: _Stream, source: AsyncIterable[bytes]) -> None:
+        async def arrivals() -> AsyncGenerator[bytes | str, None]:
+            try:
+                async for chunk in source:
+                    for piece in _pieces(chunk):
+                        yield piece
+            except Exception as error:
+                stream.failure = error
 
+        async def tags() -> AsyncGenerator[Tag, None]:
+            async with aclosing(arrivals()) as chunks:
+                async for chunk in chunks:
+                    for tag in stream.feed(chunk):
+                        yield tag
+            for tag in stream.finish():
+                yield tag
 
-def _read(
-    chunks: Generator[bytes | str, None, None],
-    decoder: StreamDecoder,
-    reader: Reader,
-    finder: RecordFinder,
-    parse: Parse,
-) -> Generator[Tag, None, None]:
-    failure: Exception | None = None
-    head, waiting_size = b"", 0
-    with closing(chunks):
-        try:
-            while True:
-                try:
-                    chunk = next(chunks)
-                except StopIteration:
-                    break
-                except Exception as error:  # What did arrive is still handed over.
-                    failure = error
-                    break
-                if isinstance(chunk, bytes) and len(head) < _input.LONGEST_SIGNATURE:
-                    _input.refuse_compressed(head := head + chunk[: _input.LONGEST_SIGNATURE])
-                reader.feed(chunk if isinstance(chunk, str) else decoder.decode(chunk))
-                waiting_size += len(chunk)
-                excess_depth = parse.writer.depth - _SHALLOW
-                if reader.is_settled and waiting_size > excess_depth * _BYTES_PER_LEVEL:
-                    waiting_size = 0
-                    del parse.errors[_MOST_ERRORS:]
-                    yield from finder.take_finished(parse.trim_prefixes())
-                note_tree(None, 0, len(chunk))
-                collect_if_due()
-            reader.feed(decoder.decode(b"", is_last=True))
-            is_cut = reader.end_input()
-        except ParserRejectedMarkup:
-            yield from finder.take_finished(parse.trim_prefixes())
-            if failure is None:
-                raise
-            is_cut = True
-    yield from finder.take_finished(parse.trim_prefixes())
-    if failure is not None and not isinstance(failure, EOFError):
-        raise failure
-    if failure or is_cut or finder.is_inside_record:
-        raise ParserRejectedMarkup(
-            f"The input ends{finder.describe_place()} before the document does, so it was probably "
-            f"cut off. The {finder.count:,} whole records before that point were yielded."
-        ) from failure
-    if parse.traits.dialect.is_xml and not finder.has_seen_element:
-        raise ParserRejectedMarkup("The input has no element, so it is cut off or is not XML.")
+        self._stream, self._tags = stream, tags()
+
+    async def __anext__(self) -> Tag:
+        return await anext(self._tags)
+
+    async def aclose(self) -> None:
+        """Stop early. The source is yours to close."""
+        await self._tags.aclose()
 
 
-def _chunks(source: Any) -> Generator[bytes | str, None, None]:
+def _chunks(source: Any) -> Iterator[bytes | str]:
     if isinstance(source, str | os.PathLike):
         with _input.open_binary(source) as file:
             yield from _chunks(file)
@@ -176,8 +264,12 @@ def _chunks(source: Any) -> Generator[bytes | str, None, None]:
             yield chunk
     else:
         for chunk in [source] if isinstance(source, bytes | bytearray) else source:
-            if not isinstance(chunk, bytes | bytearray | memoryview | str):
-                raise TypeError(f"iterparse() needs chunks of bytes, not {type(chunk).__name__}.")
-            for start in range(0, len(chunk), _CHUNK_SIZE):
-                piece = chunk[start : start + _CHUNK_SIZE]
-                yield piece if isinstance(piece, str) else bytes(piece)
+            yield from _pieces(chunk)
+
+
+def _pieces(chunk: object) -> Iterator[bytes | str]:
+    if not isinstance(chunk, bytes | bytearray | memoryview | str):
+        raise TypeError(f"A stream needs chunks of bytes, not {type(chunk).__name__}.")
+    for start in range(0, len(chunk), _CHUNK_SIZE):
+        piece = chunk[start : start + _CHUNK_SIZE]
+        yield piece if isinstance(piece, str) else bytes(piece)

@@ -49,13 +49,23 @@ class lazy(Generic[V]):
         return value
 
 
+def _own_calls() -> list[str]:
+    """The names of the calls in progress, from the caller's out to the one that the user made."""
+    frame: FrameType | None = sys._getframe(1)
+    names = []
+    while frame and frame.f_globals.get("__name__", "").partition(".")[0] == "tureen":
+        names.append(frame.f_code.co_qualname)
+        frame = frame.f_back
+    return names
+
+
+def outermost_call() -> str:
+    return _own_calls()[-1].removesuffix(".__init__")
+
+
 def warn(message: str, category: type[Warning]) -> None:
     """Issue a warning that points at the first line outside tureen."""
-    frame: FrameType | None = sys._getframe()
-    level = 1
-    while frame and frame.f_globals.get("__name__", "").partition(".")[0] == "tureen":
-        frame, level = frame.f_back, level + 1
-    warnings.warn(message, category, stacklevel=level)
+    warnings.warn(message, category, stacklevel=len(_own_calls()) + 1)
 
 
 def warn_renamed(old: str, new: str) -> None:

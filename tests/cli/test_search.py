@@ -40,6 +40,7 @@ def test_base_url_changes_only_the_links_that_are_printed(shell):
     [
         ("select 'a['", "Bad CSS selector 'a['"),
         ("select a::text", "Bad CSS selector 'a::text'"),
+        ("select a --skip 'b['", "Bad CSS selector 'b['"),
         ("xpath '//a['", "Bad XPath '//a['"),
         ("select a --parser none", "No tree builder"),
     ],
@@ -126,3 +127,39 @@ def test_diagnose_names_each_of_several_files(shell):
     assert (status, errors.count("\n")) == (2, 1)
     assert f"==> {PAGE} <==" in output
     assert "Format: XML" in output.split("==> standard input <==")[1]
+
+
+ADVERT = b'<p class="a b">one<br>two <i>ad</i></p><aside><p><a href="x">in</a></p></aside>'
+
+
+@pytest.mark.parametrize(
+    ("arguments", "output"),
+    [
+        ("select p --text --skip 'i, aside'", "one\ntwo\n"),
+        ("select 'p:has(i)' --skip i", '<p class="a b">one<br/>two </p>\n'),
+        ("select p --markdown --skip 'br, i, aside'", "onetwo\n"),
+        ("xpath '//@* | //text()' --skip 'i, aside'", "a b\none\ntwo \n"),
+        ("xpath 'count(//p)' --skip aside", "1\n"),
+        ("select p.a --text -H", "(standard input):one\n(standard input):two ad\n"),
+        (f"select h2 --text - {PAGE} -H", f"{PAGE}:Nutrition\n"),
+        (
+            "select p.a --json --skip i -H",
+            '{"file": "-", "name": "p", "attrs": {"class": ["a", "b"]}, "text": "one\\ntwo"}\n',
+        ),
+        (
+            "xpath //@href --json --base-url https://example.com/",
+            '{"file": "-", "name": null, "attrs": {}, "text": "https://example.com/x"}\n',
+        ),
+    ],
+)
+def test_json_skip_and_file_names(shell, arguments, output):
+    assert shell(f"tureen {arguments}", ADVERT) == (0, output, "")
+
+
+@pytest.mark.parametrize("page", [b"", b"\n", gzip.compress(b"")])
+def test_an_empty_input_says_so(shell, page):
+    assert shell("tureen select a", page) == (
+        1,
+        "",
+        "tureen: standard input: The input is empty.\n",
+    )

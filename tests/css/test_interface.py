@@ -39,3 +39,29 @@ def test_bad_selectors():
         soup.select("p >> [")
     with pytest.raises(TypeError, match="must be a str"):
         soup.select(None)
+
+
+@pytest.mark.parametrize(
+    ("selector", "features", "hint"),
+    [
+        ("li a::text", "lxml", "select_text('li a')"),
+        ("img[alt='::']::attr(src)", "lxml", """select_attr("img[alt='::']", 'src')"""),
+        ("item > dc:title", "xml", "write dc|title."),
+        ("a:hover o:p", "lxml", r"o|p in XML, or o\:p in HTML"),
+        ("use[xlink:href]", "xml", "write xlink|href."),
+        ("//a[@href]", "lxml", "select_xpath()"),
+    ],
+)
+def test_a_selector_of_another_tool_gets_a_hint(selector, features, hint):
+    soup = BeautifulSoup("<p></p>", features)
+    for call in (soup.select, soup.select_text, soup.p.css.match, soup.to_text):
+        with pytest.raises((NotImplementedError, css.SelectorSyntaxError)) as caught:
+            call(selector)
+        assert hint in str(caught.value).splitlines()[0]
+
+
+@pytest.mark.parametrize("selector", ["a::before", "a:eq(1)", "a:hover[", "a[b='::text'"])
+def test_other_bad_selectors_get_no_hint(selector):
+    with pytest.raises((NotImplementedError, css.SelectorSyntaxError)) as caught:
+        BeautifulSoup("<p></p>", "lxml").select(selector)
+    assert "select_" not in str(caught.value) and "prefix" not in str(caught.value)

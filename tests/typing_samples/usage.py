@@ -2,7 +2,12 @@
 
 import copy
 import re
+from http.client import HTTPResponse
 from typing import assert_type
+
+import httpx
+import requests
+import scrapy.http
 
 from tureen import (
     BeautifulSoup,
@@ -12,6 +17,7 @@ from tureen import (
     ResultSet,
     SoupStrainer,
     Tag,
+    aiterparse,
 )
 
 
@@ -56,6 +62,23 @@ def accepted(soup: BeautifulSoup, tag: Tag) -> None:
     print(tag["href"].startswith("/"), [a.get("href") for a in soup("a")])
     with open("page.html", "rb") as file:
         BeautifulSoup(file, "lxml", parse_only=SoupStrainer("a"))
+
+
+async def responses(
+    plain: requests.Response,
+    modern: httpx.Response,
+    crawled: scrapy.http.Response,
+    own: HTTPResponse,
+) -> None:
+    BeautifulSoup(plain, "lxml")
+    BeautifulSoup(modern, "lxml", base_url=modern.url)
+    BeautifulSoup(crawled, "lxml")
+    BeautifulSoup(own, "lxml")
+    async for record in aiterparse(modern.aiter_bytes(), "item", base_url=modern.url):
+        assert_type(record, Tag)
+    BeautifulSoup(requests.Request(), "lxml")  # type: ignore[arg-type]
+    BeautifulSoup(plain, "lxml", base_url=plain)  # type: ignore[arg-type]
+    aiterparse(modern.iter_bytes(), "item")  # type: ignore[arg-type]
 
 
 def refused(soup: BeautifulSoup, tag: Tag) -> None:

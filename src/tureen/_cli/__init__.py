@@ -2,7 +2,9 @@
 
 import sys
 
-from tureen._cli import _arguments, _commands, _run
+from tureen._cli.arguments import parse
+from tureen._cli.commands import execute
+from tureen._cli.run import run_program
 
 
 def main() -> int:
@@ -10,5 +12,5 @@ def main() -> int:
     arguments = sys.argv[1:]
     # The program's own arguments, streams and exceptions are none of our business.
     if arguments[:1] == ["run"]:
-        return _run.run(arguments[1:])
-    return _commands.execute(_arguments.parse(arguments))
+        return run_program(arguments[1:])
+    return execute(parse(arguments))

@@ -144,8 +144,8 @@ class TreeBuilder:
         if isinstance(markup, str):
             yield markup.removeprefix("\ufeff"), None, None, False
             return
-        is_advised = user_specified_encoding or document_declared_encoding or exclude_encodings
-        if self._READS_UTF8 and not is_advised:
+        is_advised = user_specified_encoding or exclude_encodings
+        if self._READS_UTF8 and not is_advised and document_declared_encoding in (None, "utf-8"):
             declared = check_plain_utf8(markup, not self.is_xml)
             if declared is not None:
                 yield markup, "utf-8", None if self.is_xml else declared or None, False

@@ -53,9 +53,17 @@ class CSS:
             return self.api.compile(_binding.adopt(select), namespaces, flags, **kwargs)
         if namespaces is None:
             namespaces = traits_of(self.tag).dialect.namespaces
-        if kwargs or self.api is not _binding.soupsieve():
-            return self.api.compile(select, namespaces, flags, **kwargs)
-        return _binding.compile_plain(select, tuple(namespaces.items()), flags)
+        try:
+            if kwargs or self.api is not _binding.soupsieve():
+                return self.api.compile(select, namespaces, flags, **kwargs)
+            return _binding.compile_plain(select, tuple(namespaces.items()), flags)
+        except (NotImplementedError, _binding.soupsieve().SelectorSyntaxError) as error:
+            from tureen.css._hints import hint_for
+
+            if hint := hint_for(select, str(error), self.tag._is_xml):
+                reason, newline, place = str(error).partition("\n")
+                error.args = (f"{reason.rstrip('.')}. {hint}{newline}{place}",)
+            raise
 
     def select_one(
         self, select: Any, namespaces: Namespaces = None, flags: int = 0, **kwargs: Any

@@ -39,6 +39,13 @@ def _add_search(command: ArgumentParser, metavar: str) -> None:
     form.add_argument("--markdown", action="store_true", help="print Markdown")
     form.add_argument("--attr", metavar="NAME", type=_as_text, help="print one attribute")
     form.add_argument("--records", action="store_true", help="print tables as JSON Lines")
+    form.add_argument(
+        "--json", action="store_true", help="print each match's file, name, attrs and text as JSON"
+    )
+    command.add_argument("--skip", metavar="CSS", type=_as_text, help="leave out what this matches")
+    command.add_argument(
+        "-H", "--with-filename", action="store_true", help="start each line with its file's name"
+    )
     command.add_argument(
         "--parser",
         metavar="NAME",

@@ -6,23 +6,36 @@ from collections.abc import Iterator
 from typing import Any
 
 from tureen import css
-from tureen._core import value_text
+from tureen._core import root, value_text
 from tureen._soup import BeautifulSoup
 from tureen.element import PreformattedString, Tag
 
 
-def search(soup: BeautifulSoup, options: Namespace) -> tuple[list[str], bool]:
+def search(soup: BeautifulSoup, options: Namespace, file: str) -> tuple[list[str], bool]:
     """Return what to print, and whether it counts as a match."""
     query = options.query
-    found = _select(soup, query) if options.command == "select" else soup.select_xpath(query)
-    if not isinstance(found, list):
-        return [_spell_value(found)], bool(found) and found == found  # NaN is false in XPath.
-    if options.base_url and found:
-        # After the search, so that the query is about the links as they are written.
-        places = _attribute_places(soup, query) if str in map(type, found) else []
+    # Before any edit, so that both are about the page as it is written.
+    found: Any = _select(soup, query) if options.command == "select" else soup.select_xpath(query)
+    skipped = [] if options.skip is None else _select(soup, options.skip)
+    is_list, will_edit = isinstance(found, list), skipped or options.base_url
+    has_attributes = is_list and will_edit and str in map(type, found)
+    places = iter(_attribute_places(soup, query) if has_attributes else ())
+    if options.base_url and is_list and found:
         soup.make_links_absolute()
-        found = _with_current_values(found, places)
-    lines = [line for match in found for line in _spell_match(match, options)]
+    for tag in skipped:
+        tag.extract()
+    if not is_list:
+        value = soup.select_xpath(query) if skipped else found
+        line = _as_json(_spell_value(value), file) if options.json else _spell_value(value)
+        return [line], bool(value) and value == value  # NaN is false in XPath.
+    lines: list[str] = []
+    for match in found:
+        node = match
+        if type(match) is str:
+            node, name = next(places, (soup, None))
+            match = match if name is None else value_text(node[name])
+        if not skipped or root(node) is soup:
+            lines += [_as_json(match, file)] if options.json else _spell_match(match, options)
     if options.markdown and lines:  # With no blank line between them, blocks would run together.
         lines = ["\n\n".join(line.rstrip("\n") for line in lines)]
     return lines, bool(lines)
@@ -46,9 +59,11 @@ def _attribute_places(soup: BeautifulSoup, path: str) -> list[tuple[Tag, str]]:
     return [(tag, name) for tag in tags for name in tag.attrs if id(tag) in owners[name]]
 
 
-def _with_current_values(found: list[Any], places: list[tuple[Tag, str]]) -> list[Any]:
-    values = (value_text(tag[name]) for tag, name in places)
-    return [next(values, match) if type(match) is str else match for match in found]
+def _as_json(match: Tag | str, file: str) -> str:
+    record: dict[str, object] = {"file": file, "name": None, "attrs": {}, "text": match}
+    if isinstance(match, Tag):
+        record.update(name=match.name, attrs=match.attrs, text=match.to_text())
+    return json.dumps(record, ensure_ascii=False)
 
 
 def _spell_value(value: str | float | bool) -> str:
@@ -58,12 +73,13 @@ def _spell_value(value: str | float | bool) -> str:
     return value if isinstance(value, str) else json.dumps(value)
 
 
-def _spell_match(match: Any, options: Namespace) -> Iterator[str]:
+def _spell_match(match: Tag | str, options: Namespace) -> Iterator[str]:
     if not isinstance(match, Tag):
         if options.records or options.attr is not None:
             raise ValueError("--attr and --records need tags, and this path gives strings.")
-        is_markup = isinstance(match, PreformattedString) and not options.text
-        yield match.output_ready() if is_markup else str(match)
+        if isinstance(match, PreformattedString) and not options.text:
+            match = match.output_ready()
+        yield str(match)
     elif options.attr is not None:
         if match.has_attr(options.attr):
             yield value_text(match[options.attr])

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import PurePath
 
-from tureen._cli import _search
+from tureen._cli.search import search
 from tureen._input import LONGEST_SIGNATURE, find_decompressor, open_binary, read_markup
 from tureen._soup import BeautifulSoup
 from tureen.diagnose import _is_plainly_xml, _report
@@ -23,8 +23,8 @@ _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)
 
 _XML_ENDINGS = frozenset({".atom", ".rdf", ".rss", ".svg", ".xml"})
 
-#: Given a file's bytes and whether they are XML, returns what to print and whether it is a match.
-Command = Callable[[bytes, bool], tuple[list[str], bool]]
+#: Takes a file's name, its bytes and whether they are XML. Gives lines, and whether they match.
+Command = Callable[[str, bytes, bool], tuple[list[str], bool]]
 
 
 def execute(options: Namespace) -> int:
@@ -34,7 +34,7 @@ def execute(options: Namespace) -> int:
     command: Command = _diagnose if options.command == "diagnose" else partial(_find, options)
     try:
         if options.command != "diagnose":
-            command(b"", False)  # A bad selector or option fails once, before any input is read.
+            command("", b"", False)  # A bad selector or option fails once, before any is read.
     except Exception as error:
         _complain(_describe(error))
         return _FAILED
@@ -52,13 +52,15 @@ def _run_on_files(command: Command, names: list[str], has_headings: bool) -> int
             with warnings.catch_warnings(record=True) as cautions:
                 markup = _read(name)
                 has_xml_name = not _XML_ENDINGS.isdisjoint(PurePath(name.lower()).suffixes)
-                lines, is_match = command(markup, _is_plainly_xml(markup, has_xml_name))
+                lines, is_match = command(name, markup, _is_plainly_xml(markup, has_xml_name))
         except Exception as error:  # Each decompressor has errors of its own.
             is_url = isinstance(error, OSError) and name.startswith(("http://", "https://"))
             hint = "tureen does not fetch. Pipe the page in, as with: curl URL | tureen ..."
             _complain(f"{label}: {hint if is_url else _describe(error)}")
             has_failed = True
             continue
+        if not markup or markup.isspace():
+            _complain(f"{label}: The input is empty.")
         for caution in cautions:
             _complain(f"{label}: {caution.message}")
         has_matched |= is_match
@@ -92,16 +94,22 @@ def _write(lines: list[str]) -> None:
     print(end="", flush=True)
 
 
-def _diagnose(markup: bytes, is_xml: bool) -> tuple[list[str], bool]:
+def _diagnose(name: str, markup: bytes, is_xml: bool) -> tuple[list[str], bool]:
     return list(_report(markup, is_xml)), True
 
 
-def _find(options: Namespace, markup: bytes, is_xml: bool) -> tuple[list[str], bool]:
+def _find(options: Namespace, name: str, markup: bytes, is_xml: bool) -> tuple[list[str], bool]:
     parser = options.parser or ("xml" if is_xml else "lxml")
     soup = BeautifulSoup(io.BytesIO(markup), parser, base_url=options.base_url)
     if soup.is_xml and markup and (errors := soup.get_parse_errors()):
         warnings.warn(f"repaired the XML, whose first fault is at {errors[0]}", stacklevel=1)
-    return _search.search(soup, options)
+    texts, is_match = search(soup, options, name)
+    if options.with_filename and not options.json:
+        label = "(standard input)" if name == "-" else name
+        texts = [
+            f"{label}:{line}" for text in texts for line in text.removesuffix("\n").split("\n")
+        ]
+    return texts, is_match
 
 
 def _describe(error: Exception) -> str:

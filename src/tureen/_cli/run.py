@@ -24,7 +24,7 @@ Start = tuple[Callable[..., Any], Any]
 _run_as_main = vars(runpy)["_run_module_as_main"]
 
 
-def run(arguments: list[str]) -> int:
+def run_program(arguments: list[str]) -> int:
     target, *rest = arguments or [""]
     if target in ("-h", "--help"):
         print(_USAGE)
