@@ -89,6 +89,33 @@ def build_from_nothing(library):
     return soup
 
 
+def build_sitemap(library):
+    soup = library.BeautifulSoup("", "xml")
+    root = soup.new_tag("urlset", xmlns="http://www.sitemaps.org/schemas/sitemap/0.9")
+    soup.append(root)
+    for n in range(5000):
+        url = soup.new_tag("url")
+        for name, text in [("loc", f"https://example.org/{n}"), ("lastmod", "2026-01-02")]:
+            field = soup.new_tag(name)
+            field.string = text
+            url.append(field)
+        root.append(url)
+    return str(soup)
+
+
+def look_around_links(soup):
+    around = [
+        (a.find_parent("div"), a.find_next_sibling(), a.find_previous("h2")) for a in soup("a")
+    ]
+    return [[tag and tag.name for tag in tags] for tags in around]
+
+
+def replace_strings(soup):
+    for string in soup.find_all(string=True):
+        string.replace_with(string.upper())
+    return soup.get_text()
+
+
 def search_ten_times(soup):
     return [(len(soup.find_all(["b", "item"])), len(soup.get_text())) for _ in range(5)]
 
@@ -161,6 +188,9 @@ def cases(pages):
         "edit and search in turn": on(table, edit_and_search),
         "extract every row": on(table, remove_every_row),
         "build XML from nothing": lambda library: str(build_from_nothing(library)),
+        "build a sitemap": build_sitemap,
+        "look around each link": on_pages(look_around_links),
+        "replace every string": on_pages(replace_strings),
         "edit every tag, then search ten times": on(table, edit_then_search),
         "build XML, then search ten times": build_then_search,
         "find_previous from far away": on(
