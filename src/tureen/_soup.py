@@ -191,7 +191,7 @@ class BeautifulSoup(Tag):
         dialect.parser_class, dialect.element_classes = cls, classes
         dialect.base_url = None if base_url is None else str(base_url)
         traits = dialect.traits(classes.get(Tag, Tag), builder._NAMESPACE)
-        if cls is not BeautifulSoup or type(builder).__module__ != TreeBuilder.__module__:
+        if cls is not BeautifulSoup or not _is_built_in(builder):
             # The user's own code runs during this parse, and may call the soup's methods.
             core.become_document(self, core.Writer(traits).finish(), self.ROOT_TAG_NAME, 0)
         sees_events = cls is not BeautifulSoup and any(
@@ -268,10 +268,16 @@ class BeautifulSoup(Tag):
         **kwattrs: Any,
     ) -> Tag:
         attrs = kwattrs | dict(attrs) if attrs else kwattrs
-        tag: Tag = self.element_classes.get(Tag, Tag)(
-            self, self.builder, name, namespace, nsprefix, attrs,
-            sourceline=sourceline, sourcepos=sourcepos,
-        )  # fmt: skip
+        tag_class, builder = self.element_classes.get(Tag, Tag), self.builder
+        has_position = sourceline is not None or sourcepos is not None
+        if tag_class is Tag and _is_built_in(builder) and type(name) is str and not has_position:
+            # Tag's own constructor would take as long as all else that is done with most tags.
+            tag: Tag = core.new_tag(self, Tag, name, namespace, nsprefix, attrs)
+        else:
+            tag = tag_class(
+                self, builder, name, namespace, nsprefix, attrs,
+                sourceline=sourceline, sourcepos=sourcepos,
+            )  # fmt: skip
         if string is not None:
             tag.string = string
         return tag
@@ -316,6 +322,10 @@ class BeautifulSoup(Tag):
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)
         self._parse_errors = [ParseError(*error) for error in self._parse_errors]
+
+
+def _is_built_in(builder: TreeBuilder) -> bool:
+    return builder.__module__ == TreeBuilder.__module__
 
 
 def soup_like(tag: Tag) -> BeautifulSoup:

@@ -13,6 +13,7 @@ from tureen._core.attributes import (
     filled,
     get_attribute,
     has_attribute,
+    set_attribute,
     set_attrs,
     with_charset,
 )
@@ -66,6 +67,7 @@ from tureen._core.edit import (
     insert,
     insert_beside,
     is_created,
+    new_tag,
     rename,
     replace,
     set_child,

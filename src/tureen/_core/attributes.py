@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, MutableMapping
-from typing import Any
+from typing import Any, Final
 from weakref import ref
 
 from tureen._core.cache import note_attribute_edit
@@ -12,6 +12,8 @@ from tureen._core.columns import NO_ATTRIBUTES, Live, split_tokens, value_text
 from tureen._core.dialect import Dialect, Factory, Node
 from tureen._core.table import Table, publishing
 from tureen.dammit._codecs import PYTHON_SPECIFIC_ENCODINGS
+
+_MOST_COPIED: Final = 32
 
 
 def attribute_of(node: Node, key: str) -> str | None:
@@ -53,14 +55,48 @@ def attrs_of(tag: Node) -> MutableMapping[Any, Any]:
     first = table.value_column[row]
     if isinstance(first, Live):
         live = first
-    table.value_column[row] = live
+    table.set_value(row, live)
     publishing.release()
     return live.attrs
 
 
+def set_attribute(tag: Node, key: object, value: object) -> None:
+    """`tag[key] = value`."""
+    table: Table = tag._table_
+    row: int = tag._row_
+    name, traits, stored = table.name(row), table.traits(row), table.stored_attributes(row)
+    dialect = traits.dialect
+    # What a parser could have given stays raw, which saves three objects for each tag.
+    if type(key) is str and type(value) is str and _needs_no_check(key, value):
+        if not isinstance(stored, Live) and len(stored) < _MOST_COPIED and name != "meta":
+            is_ours = dialect.dict_class in dialect.factory.reporting_classes
+            if is_ours and not dialect.lists(name, key):
+                note_attribute_edit(tag, key)
+                table.set_value(row, stored | {key: value})
+                return
+    attrs = attrs_of(tag)
+    if type(value) is str or hasattr(type(attrs), "_owner_"):
+        attrs[key] = value
+    elif ruled := filled(dialect.dict_class, {key: value}):  # The user's own dict has no rules.
+        attrs.update(ruled)
+    else:
+        attrs.pop(key, None)
+    if isinstance(value, str) and "\r" in value and not traits.edited:
+        table.set_traits(row, traits.replace(edited=True))  # So that output escapes it.
+
+
+def _needs_no_check(key: str, value: str) -> bool:
+    return (
+        key.isascii()
+        and key.replace("-", "_").isidentifier()
+        and key[0] != "-"
+        and value.isprintable()
+    )
+
+
 def set_attrs(tag: Node, attrs: MutableMapping[Any, Any]) -> None:
     table: Table = tag._table_
-    table.value_column[tag._row_] = Live(attrs)
+    table.set_value(tag._row_, Live(attrs))
     note_attribute_edit(tag)
 
 

@@ -132,9 +132,4 @@ def traits_for_leaving(place: Cursor) -> Traits:
     traits, above = place.traits, place.copy()
     if not traits.is_tag or not above.to_parent():
         return traits
-    base = base_at(above, True) or traits.base or ""
-    if base == traits.base:
-        return traits
-    traits = traits.copy()
-    traits.base = base
-    return traits
+    return traits.on_leaving(base_at(above, True) or traits.base or "", traits.decomposed)

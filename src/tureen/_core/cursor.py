@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Set
 
+from mypy_extensions import mypyc_attr
+
 from tureen._core.dialect import Node, Traits
 from tureen._core.table import Link, Table
 
 
+@mypyc_attr(free_list_len=1)
 class Cursor:
     """Stands on one row. Each move returns whether there was anywhere to go, and else stays."""
 

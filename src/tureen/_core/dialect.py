@@ -38,6 +38,8 @@ class Factory:
         child_list: Callable[[Node, list[Node]], list[Node]],
         reporting_classes: frozenset[type],
         meta_values: dict[str, Callable[[str], str]],
+        dict_class: type,
+        list_class: type,
     ) -> None:
         self.node_base, self.string_class = node_base, string_class
         #: The classes of string that are most tags' text.
@@ -48,6 +50,8 @@ class Factory:
         self.reporting_classes = reporting_classes
         #: For each attribute in which a <meta> may name the encoding, the class of that value.
         self.meta_values = meta_values
+        #: The settings of a node that no builder made.
+        self.no_builder = Dialect(self, dict_class, list_class)
 
 
 class LateReader(Protocol):
@@ -102,6 +106,7 @@ class Dialect:
         self.base_url: str | None = None
         self._ever_listed: dict[str, bool] = {}
         self._traits: dict[object, Traits] = {}
+        self._name_columns: dict[str, list[str]] = {}
 
     def settings(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in SETTINGS}
@@ -135,6 +140,15 @@ class Dialect:
             self._ever_listed[key] = is_ever_listed
         return is_ever_listed and (_has(rules.get("*"), key) or _has(rules.get(name.lower()), key))
 
+    def column_of(self, name: str) -> list[str]:
+        """A column of just one name, which the tables of single nodes share."""
+        column = self._name_columns.get(name)
+        if column is None:
+            if len(self._name_columns) > MOST_NAMES:
+                self._name_columns.clear()
+            column = self._name_columns[name] = [name]
+        return column
+
     def traits(
         self,
         node_class: type,
@@ -143,7 +157,8 @@ class Dialect:
         edited: bool = False,
     ) -> Traits:
         """The traits that all such rows of this document share."""
-        key = node_class, namespace, prefix, edited
+        is_plain = edited and namespace is None and prefix is None  # As a program's nodes are.
+        key: object = node_class if is_plain else (node_class, namespace, prefix, edited)
         found = self._traits.get(key)
         if found is None:
             if len(self._traits) > MOST_NAMES:
@@ -191,8 +206,25 @@ class Traits:
         #: The base URL of the place that the tag was taken from, or "" if that had none.
         self.base: str | None = None
         self.decomposed = False
-        #: A column of just these traits, which the tables of single nodes share.
-        self.alone = [self]
+        self._column: list[Traits] | None = None
+        self._variant: Traits | None = None
+
+    def as_column(self) -> list[Traits]:
+        """A column of just these traits, which the tables of single nodes share."""
+        if self._column is None:
+            self._column = [self]
+        return self._column
+
+    def on_leaving(self, base: str | None, decomposed: bool) -> Traits:
+        """The traits of such a row once it is out of its tree. A loop's rows all share them."""
+        if base == self.base and decomposed == self.decomposed:
+            return self
+        twin = self._variant
+        if twin is None or twin.base != base or twin.decomposed != decomposed:
+            twin = self.copy()
+            twin.base, twin.decomposed = base, decomposed
+            self._variant = twin
+        return twin
 
     def copy(self) -> Traits:
         twin = Traits(self.dialect, self.node_class, self.namespace, self.prefix, self.edited)

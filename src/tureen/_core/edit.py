@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable, Mapping
 from itertools import groupby
-from typing import Any
+from typing import Any, Final
 
 from tureen._core import attributes, cache, links, listings
 from tureen._core.bases import traits_for_leaving
@@ -17,6 +17,9 @@ from tureen._core.relatives import parent, traits_of, usual_text_kinds
 from tureen._core.rows import Rows
 from tureen._core.table import Link, Table, table_of_one
 
+_new_tag: Final = object.__new__
+_new_string: Final = str.__new__
+
 
 def create_tag(tag: Node, name: str, attrs: Mapping[Any, Any] | None, traits: Traits) -> Node:
     """Make a new object an empty tag that is in no tree, and return it."""
@@ -25,6 +28,19 @@ def create_tag(tag: Node, name: str, attrs: Mapping[Any, Any] | None, traits: Tr
     if isinstance(value, Live):
         attributes.claim(tag, value.attrs, traits.dialect.factory)
     return tag
+
+
+def new_tag(
+    near: Node,
+    tag_class: type,
+    name: str,
+    namespace: str | None,
+    prefix: str | None,
+    attrs: Mapping[Any, Any] | None,
+) -> Node:
+    """Make an empty tag with the settings of another node, and run no constructor."""
+    traits = traits_of(near).dialect.traits(tag_class, namespace, prefix, True)
+    return create_tag(_new_tag(tag_class), name, attrs, traits)
 
 
 def create_string(string: Node, text: str, dialect: Dialect) -> Node:
@@ -56,7 +72,8 @@ def rename(tag: Node, name: str) -> None:
     table: Table = tag._table_
     is_void = traits_of(tag).is_void(tag._name_)
     set_traits(tag, edited=True, can_be_empty=is_void, text_kinds=usual_text_kinds(tag))
-    table.name_column[tag._row_] = tag._name_ = name
+    table.set_name(tag._row_, name)
+    tag._name_ = name
 
 
 def as_nodes(near: Node, values: Iterable[object]) -> list[Node]:
@@ -71,7 +88,8 @@ def as_nodes(near: Node, values: Iterable[object]) -> list[Node]:
             else:
                 nodes.append(node)
         elif isinstance(value, str):
-            nodes.append(factory.string_class(value))
+            text, kind = str.__str__(value), factory.string_class
+            nodes.append(create_string(_new_string(kind, text), text, factory.no_builder))
         elif value is None:
             raise ValueError("Cannot insert None. Did a search find nothing?")
         else:
@@ -101,7 +119,8 @@ def _take(link: Link, above: Link) -> None:
         return
     is_foreign = link.table.traits(link.row).dialect is not above.table.traits(above.row).dialect
     if is_foreign:
-        _extract(link)
+        _remove(link)
+        links.release(link)
     else:
         _detach(link)
 
@@ -164,7 +183,7 @@ def replace(node: Node, values: Iterable[object]) -> None:
         listings.splice(above, link, True, newcomers[0])
         links.tie(newcomers[0], above, link)
         _leave(link)
-        links.release(link)
+        links.set_free(link)
         return
     _insert(above, link, newcomers)
     if link not in newcomers:
@@ -172,14 +191,15 @@ def replace(node: Node, values: Iterable[object]) -> None:
 
 
 def extract(node: Node) -> None:
-    _extract(link_of(node))
+    link = link_of(node)
+    _remove(link)
+    links.set_free(link)
 
 
-def _extract(link: Link) -> None:
+def _remove(link: Link) -> None:
     if link.parent is not None:
         listings.splice(link.parent, link, True, None)
         _leave(link)
-    links.release(link)
 
 
 def wrap(node: Node, wrapper: Node) -> None:
@@ -306,8 +326,7 @@ def decompose(node: Node) -> None:
     for table, start, stop in spans:
         for row in range(start, stop):
             if (dead := table.made_node(row)) is not None:
-                traits = table.traits_column[row].copy()
-                traits.decomposed = True
+                traits = table.traits_column[row].on_leaving(None, True)
                 # A program that kept a string may yet print or pickle it.
                 value = NO_ATTRIBUTES if traits.is_tag else table.text(row)
                 table_of_one("", value, traits).bind(0, dead)

@@ -14,9 +14,13 @@ from tureen._core.relatives import parent
 from tureen._core.table import Table
 
 
+def _is_whole(node: Node) -> bool:
+    return node is not None and not relatives.traits_of(node).decomposed
+
+
 def follow(node: Node, step: Callable[[Node], Node]) -> Iterator[Node]:
     """Yield a node and each next one."""
-    while node is not None:
+    while _is_whole(node):
         upcoming = step(node)
         yield node
         node = upcoming
@@ -29,7 +33,6 @@ def descendants(top: Node) -> Iterator[Node]:
     link = table.link(first - 1)
     if not relatives.has_children(top):
         return
-    last = relatives.last_descendant(top)
     path = [top]
     if link is not None and link.is_open:
         upcoming = relatives.first_child(top)
@@ -48,8 +51,8 @@ def descendants(top: Node) -> Iterator[Node]:
         while (row := table.parent(row)) >= first:
             path.append(passed[row - first])
         path[1:] = path[:0:-1]
-    route = _Route(path, last)
-    while upcoming is not None:
+    route = _Route(path)
+    while _is_whole(upcoming):
         node = upcoming
         upcoming = route.after(node)
         yield node
@@ -58,55 +61,46 @@ def descendants(top: Node) -> Iterator[Node]:
 class _Route:
     """Finds the next node, and notices when an edit has taken the current one somewhere else."""
 
-    def __init__(self, path: list[Node], last: Node) -> None:
+    def __init__(self, path: list[Node]) -> None:
         #: The top, and the tags that were entered on the way to the current node.
         self._path = path
-        #: What was the top's last descendant.
-        self._last = last
-        #: The child of `path[0]` to end with, if not its last.
-        self._final: Node = None
 
     def after(self, node: Node) -> Node:
         place = at(node)
         if place.to_first_child():
             self._path.append(node)
             return place.node()
-        while node is not self._final:
-            if parent(node) is not self._path[-1] and not self._find_again(node):
-                return None
-            if node is self._final:
-                return None
+        while parent(node) is self._path[-1] or self._find_again(node):
             if (sibling := relatives.next_sibling(node)) is not None:
                 return sibling
             if len(self._path) == 1:
                 return None
             node = self._path.pop()
-        return None
+        # It has left the tag, as in an unwrap. Go on only through siblings that left with it.
+        sibling = relatives.next_sibling(node)
+        return sibling if sibling is not None and _came_from(sibling, self._path[-1]) else None
 
     def _find_again(self, node: Node) -> bool:
+        """Mend the path, if a node that has moved is still inside the top."""
         path, climbed = self._path, []
+        # Mostly it has been wrapped or its parent unwrapped, which needs no long climb.
         outer = path[-2] if len(path) > 1 else path[0]
         above = parent(node)
         while above is not None and above is not path[0] and above is not outer:
             climbed.append(above)
             above = parent(above)
         if above is None:
-            return self._follow_spill(node)
-        del path[len(path) - 1 if above is outer and len(path) > 1 else 1 :]
+            return False
+        del path[1 if above is path[0] else len(path) - 1 :]
         path += climbed[::-1]
         return True
 
-    def _follow_spill(self, node: Node) -> bool:
-        """If the top was unwrapped or emptied, go on through what it held, and no further."""
-        above, final = parent(node), self._last
-        while final is not None and final is not self._path[0] and parent(final) is not above:
-            final = parent(final)
-        if above is None or final is None or final is self._path[0]:
-            return False
-        while node is not None and node is not final:
-            node = relatives.next_sibling(node)
-        self._path, self._final = [above], final
-        return node is not None
+
+def _came_from(node: Node, tag: Node) -> bool:
+    table: Table = node._table_
+    former_table: Table = tag._table_
+    link, former = table.link(node._row_), former_table.link(tag._row_)
+    return link is not None and link.came_from == id(former)
 
 
 def strings(top: Node, strip: object, types: type | Iterable[type] | None) -> Iterator[Node]:

@@ -87,6 +87,7 @@ def untie(link: Link) -> None:
     else:
         before.previous = after
     link.parent = link.previous = link.next = None
+    link.came_from = id(parent)
 
 
 def is_above(link: Link, tag: Link) -> bool:
@@ -99,10 +100,22 @@ def is_above(link: Link, tag: Link) -> bool:
     return above is link
 
 
+def set_free(top: Link) -> None:
+    """Release a root that is to stay one. If it is closed, it then has no need of a link."""
+    release(top)
+    if not (top.row or top.is_open) and top.tree is None:
+        top.table.set_link(0, None)
+
+
 def release(top: Link) -> None:
     """Move a small subtree to a table of its own, so that it does not keep the rest alive."""
     old = top.table
     if not top.row or old.size_column[top.row] * 2 > len(old):
+        return
+    if top.first is None and (top.is_open or old.size_column[top.row] == 1):
+        row = top.row
+        _move_row(old, row, old.alone(row), 0)
+        old.vacate(row, row + 1)
         return
     new, runs = Table([], [], [], []), Walk(old, top.row, True)
     moves: list[tuple[int, int, int]] = []

@@ -166,6 +166,4 @@ def _namespaces(table: Table, row: int) -> dict[str, str]:
 
 def start_tag(place: Cursor) -> Node:
     """A copy of a row of a parse in progress, without what it holds."""
-    table = place.at_table.slice(place.at_row, place.at_row + 1)
-    table.size_column[0] = 1
-    return table.node(0)
+    return place.at_table.alone(place.at_row).node(0)

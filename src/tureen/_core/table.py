@@ -27,7 +27,7 @@ _new_tag: Final = object.__new__
 _new_string: Final = str.__new__
 _NO_NODES: Final[list[Node]] = []
 _NO_LINKS: Final[list[Link | None]] = []
-_NO_NAME: Final = [""]
+_NO_VALUE: Final[list[Value]] = [NO_ATTRIBUTES]
 _ONE: Final = [1]
 
 
@@ -50,6 +50,8 @@ class Link:
         self.next: Link | None = None
         self.first: Link | None = None
         self.last: Link | None = None
+        #: The id of the link of its last parent before this one. A reference would keep that alive.
+        self.came_from = 0
         #: The same for all the links of a tree, and None until something is remembered of it.
         self.tree: Tree | None = None
 
@@ -140,9 +142,25 @@ class Table(Columns):
             node._name_ = self.name_column[row]
         self.set_node(row, node)
 
+    @property
+    def _shares_columns(self) -> bool:
+        return self.size_column is _ONE
+
+    def set_name(self, row: int, name: str) -> None:
+        if self._shares_columns:
+            self.name_column = [name]
+        else:
+            self.name_column[row] = name
+
+    def set_value(self, row: int, value: Value) -> None:
+        if self._shares_columns:
+            self.value_column = [value]
+        else:
+            self.value_column[row] = value
+
     def set_traits(self, row: int, traits: Traits) -> None:
-        if len(self.traits_column) == 1 and not self.is_growing:
-            self.traits_column = traits.alone
+        if self._shares_columns:
+            self.traits_column = traits.as_column()
         else:
             self.traits_column[row] = traits
 
@@ -179,13 +197,22 @@ class Table(Columns):
         self.changes += 1
         self._last_owner = None
         for row in range(start, stop):
-            self.value_column[row] = NO_ATTRIBUTES if self.traits_column[row].is_tag else ""
+            self.set_value(row, NO_ATTRIBUTES if self.traits_column[row].is_tag else "")
             if self.made_node(row) is not None:
                 self.set_node(row, None)
             if self.link(row) is not None:
                 self.set_link(row, None)
             if self.listings:
                 self.listings.pop(row, None)
+
+    def alone(self, row: int) -> Table:
+        """A table of one row, without its node."""
+        traits = self.traits_column[row]
+        value = self.stored_attributes(row) if traits.is_tag else self.text(row)
+        table = table_of_one(self.name_column[row], value, traits)
+        if self.position_column is not None and self.position_column[row] is not None:
+            table.position_column = [self.position_column[row]]
+        return table
 
     def slice(self, start: int, stop: int) -> Table:
         return Table(
@@ -199,4 +226,5 @@ class Table(Columns):
 
 def table_of_one(name: str, value: Value, traits: Traits) -> Table:
     """Programs make these by the thousand, so they share the lists that they can."""
-    return Table([name] if traits.is_tag else _NO_NAME, [value], _ONE, traits.alone)
+    values = _NO_VALUE if value is NO_ATTRIBUTES else [value]
+    return Table(traits.dialect.column_of(name), values, _ONE, traits.as_column())

@@ -133,6 +133,7 @@ class Writer:
 
     def string_for_later(self, token: Token) -> None:
         """Add a whole string, whose text the dialect's `late_reader` will supply."""
+        self.end_text()
         self._add_string(token, self.context.text)
 
     def set_attributes(self, attrs: Mapping[Any, Any]) -> None:

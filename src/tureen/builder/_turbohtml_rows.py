@@ -1,4 +1,4 @@
-"""Copy turbohtml's tree into rows. Text and attributes are read only when they are asked for."""
+"""Copy turbohtml's tree into rows. Scripts and attributes are read only when they are asked for."""
 
 from __future__ import annotations
 
@@ -58,17 +58,23 @@ def write_rows(root: Any, parse: Parse, api: Any) -> None:
     path: list[Any] = [root]
     # Below this depth, elements may be SVG or MathML.
     foreign_depth = 0
+    name = ""  # That of the latest element, while it is open.
     for node in root.descendants:
         parent = node.parent
         # Without the GIL, turbohtml may give two objects for one node.
         while parent is not path[-1] and parent != path[-1]:
             if type(path.pop()) is element:
                 writer.end()
+                name = ""
         kind = type(node)
         if kind is text:
-            writer.string_for_later(node)
+            # Scripts are most of a page's text, and few programs read them.
+            if name == "script" or name == "style":
+                writer.string_for_later(node)
+            else:
+                writer.data(node.data)
         elif kind is element:
-            name: str = node.tag
+            name = node.tag
             writer.start(name, None)
             writer.leave_for_later(node)
             if not foreign_depth or len(path) <= foreign_depth:

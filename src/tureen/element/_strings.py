@@ -170,6 +170,7 @@ FACTORY = core.Factory(
         "charset": _attributes.CharsetMetaAttributeValue,
         "content": _attributes.ContentMetaAttributeValue,
     },
+    _attributes.HTMLAttributeDict,
+    _attributes.AttributeValueList,
 )
-#: The settings of a node that no builder made.
-NO_BUILDER = core.Dialect(FACTORY, _attributes.HTMLAttributeDict, _attributes.AttributeValueList)
+NO_BUILDER = FACTORY.no_builder

@@ -16,7 +16,7 @@ from tureen._search.axes import BELOW, CHILDREN, conditions, first, matches
 from tureen._support import warn, warn_renamed
 from tureen.css import CSS, Namespaces
 from tureen.element import _copying
-from tureen.element._attributes import AttributeDict, HTMLAttributeDict, XMLAttributeDict
+from tureen.element._attributes import HTMLAttributeDict, XMLAttributeDict
 from tureen.element._page_element import Kinds, PageElement
 from tureen.element._strings import MAIN_TEXT_KINDS, NO_BUILDER, NavigableString
 from tureen.exceptions import UnusualUsageWarning
@@ -178,15 +178,7 @@ class Tag(PageElement):
         return self.attrs[key] if value is ... else value
 
     def __setitem__(self, key: str, value: Any) -> None:
-        attrs = self.attrs
-        if value.__class__ is str or isinstance(attrs, AttributeDict):
-            attrs[key] = value
-            if value.__class__ is str and "\r" in value:
-                core.set_traits(self, edited=True)  # So that output escapes it.
-        elif ruled := core.filled(core.traits_of(self).dialect.dict_class, {key: value}):
-            attrs.update(ruled)
-        else:
-            attrs.pop(key, None)
+        core.set_attribute(self, key, value)
 
     def __delitem__(self, key: str) -> None:
         if self.has_attr(key):
