@@ -1,3 +1,7 @@
+import random
+from html import escape
+
+import cmarkgfm
 import pytest
 
 from tureen import BeautifulSoup
@@ -19,6 +23,15 @@ INLINE = [
     ("<a>a</a> <a href='javascript:f()'>b</a><a href=u> </a>", "a b"),
     ("<a href=u><img src=i alt='[a]'></a>", r"[![\[a\]](i)](u)"),
     ("<img src='data:image/gif;base64,AA' data-src=i><img>", "![](i)"),
+    ("<b style='font-weight:normal'>a <span style='font-weight:700'>b</span></b>", "a **b**"),
+    (
+        "<b>a <span style='font-weight:400'>b</span></b> <i style='font-style:normal'>c</i>",
+        "**a** b c",
+    ),
+    (
+        "See https://a.test/~b_/?c&amp;d. Or https://a.test/e_f",
+        "See <https://a.test/~b_/?c&d>. Or https://a.test/e_f",
+    ),
 ]
 BLOCKS = [
     ("<h1>a<br>b</h1><h3><div>C #</div></h3><h2> </h2><hr>", "# a b\n\n### C \\#\n\n---"),
@@ -42,6 +55,11 @@ BLOCKS = [
         "1\\. t\n\n| a | b |\n| --- | --- |\n| c | d |",
     ),
     ("<ul><li><pre>a\n\n b</pre></ul>", "- ```\n  a\n\n   b\n  ```"),
+    (
+        "<ul><li><input type=checkbox checked> <a href=u>a</a><ul><li><p><input type=checkbox>b"
+        "</ul><li data-checked=true><h2>c</h2><li><input class=toggle type=checkbox>d</ul>",
+        "- [x] [a](u)\n  - [ ] b\n- [x]\n\n  ## c\n- d",
+    ),
     ("<p>a<i hidden>b</i></p><script>c</script>", "a"),
 ]
 TABLES = [
@@ -54,6 +72,16 @@ TABLES = [
         "<tr><th rowspan=2>a<th colspan=2><i>b</i><tr><th>c<th>d<tr><td>e<td>f<td>g",
         ["a | *b* c | *b* d", "e | f | g"],
     ),
+    (
+        "<tr><td>a<td>b<tr><td>c<td><p>d<p>e<tr><td><ul><li>f</ul><td>g",
+        [" | ", "a | b", "c | d e", "f | g"],
+    ),
+    (
+        "<tr><th><th colspan=3>2024<th><tr><td>a<td><b>$</b><td><b>(1&nbsp;</b><td>)<td>"
+        "<tr><td>b<td colspan=2>2<td>%<td>",
+        [" | 2024", "a | **$(1**)", "b | 2%"],
+    ),
+    ("<tr><th>a<th>Unit<tr><td>5<td>%", ["a | Unit", "5 | %"]),
     ("<tr><td>a<td>b", [" | ", "a | b"]),
     ("<tr><th>a<th>b<tr><td><ul><li>c<li>d</ul><td colspan=1000>e", ["a | b", "c d | e"]),
 ]
@@ -77,6 +105,8 @@ def test_tables(html_builder, markup, expected):
     [
         ("<table role=presentation><tr><td>a<td>b</table>", "a\n\nb"),
         ("<table><tr><td>a<tr><td>b</table>", "a\n\nb"),
+        ("<table><tr><td><p>a<p>b<td>c</table>", "a\n\nb\n\nc"),
+        ("<table><tr><td><td>a<td></table>", "a"),
         ("<table><tr><td><h1>a</h1><td>b</table>", "# a\n\nb"),
         ("<table><tr><td>a<td><table><tr><th>b</table></table>", "a\n\n| b |\n| --- |"),
     ],
@@ -132,3 +162,43 @@ def test_a_skipped_block_still_parts_words(builder, name):
     )
     assert soup.to_text(skip=".x") == "a\nd e"
     assert soup.to_markdown(skip=".x") == "a\n\nd e"
+
+
+def test_links_and_images_can_lose_their_addresses(builder):
+    markup = '<a href="u"><b>a</b></a> b<img src="i" alt="c*"/>d <a href="v"><img src="j"/></a>'
+    soup = BeautifulSoup(f"<p>{markup}</p>", builder)
+    assert soup.to_markdown(links=False) == r"**a** b![c\*](i)d ![](j)"
+    assert soup.to_markdown(images=False) == r"[**a**](u) b c\* d"
+    assert soup.to_markdown(links=False, images=False) == r"**a** b c\* d"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_github_shows_a_bare_url_as_it_is(seed):
+    rng = random.Random(seed)
+    starts = ["https://a.test/", "http://a.test", "www.a.test/", "(https://a.test/", "[www.a.test/"]
+    scraps = [*"~_*[]()<>&;.,!`|\\/ ", "a", "b", "a", "&copy;", "%20"]
+    for _ in range(400):
+        text = rng.choice(starts) + "".join(rng.choices(scraps, k=rng.randint(0, 5)))
+        around = rng.choice(
+            ["{}", "<b>{}</b>", "{}<i>x</i>", "{}<a href=u>x</a>", "<a href=u>{}</a>"]
+        )
+        page = BeautifulSoup(f"<p>see {around.format(escape(text))} now</p>", "html.parser")
+        markdown = page.to_markdown()
+        shown = BeautifulSoup(cmarkgfm.github_flavored_markdown_to_html(markdown), "html.parser")
+        assert shown.get_text().split() == page.get_text().split(), markdown
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        f"<a href={'x' * 5000}>" + "<div>w</div>" * 1000,
+        f"<p><a href={'x' * 5000}>" + "w<p>" * 1000,
+        f"<table><tr><th>k<th colspan=1000>{'x' * 5000}<tr><th>" + "<th>w" * 1000 + "<tr><td>1",
+    ],
+    ids=["link", "unclosed link", "header"],
+)
+def test_nothing_long_is_repeated_out_of_proportion(html_builder, markup):
+    markdown = BeautifulSoup(markup, html_builder).to_markdown()
+    assert markdown.count("w") == 1000
+    assert "x" * 5000 in markdown
+    assert len(markdown) < 10 * len(markup)

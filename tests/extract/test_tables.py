@@ -28,6 +28,20 @@ ROWS = [
     ("<tr><td hidden>x<td>a<tr style='display:none'><td>y<tr><td>b", ["a", "b"]),
     ("<tr><td>a<td rowspan=2>b<td>c<tr><td colspan=2>d<td>e", ["a,b,c", "d,d,e"]),
     ("<tr></tr>", []),
+    ("<thead><tr><th>a<tbody><tr><td>b<thead><tr><th>c<tbody><tr><td>d", list("abcd")),
+    (
+        "<tr><td><select><option>a<option selected>b</select> kg<td><select><option>c<option>d",
+        ["b kg,c"],
+    ),
+    (
+        "<tr><td><select><option disabled>a<option label=b></select><td><select multiple><option>d",
+        ["b,"],
+    ),
+    ("<tr><td><img alt=a><img alt=b><td><svg><title>c</title></svg><td><img alt=d>e", ["a b,c,e"]),
+    (
+        "<tr><td><input type=checkbox checked><td><input value=a><td><input type=hidden value=b>",
+        ["[x],a,"],
+    ),
 ]
 
 
@@ -110,6 +124,13 @@ HEADERS = [
     ("<tr><td colspan=99>Title<tr><th>a<th>b<th>c", "a,b,c"),
     ("<thead><tr><th colspan=3>Title<tbody><tr><th>a<th>b<th>c", "a,b,c"),
     ("<tr><th colspan=3>a", "a,a 2,a 3"),
+    ("<tr><td>a<th>2020<th>2021", "a,2020,2021"),
+    ("<tr><th>a<th>b<td>c", "a,b,c"),
+    ("<thead><tr><th>a<th>b<th>c", "a,b,c"),
+    ("<thead><tr><td>a<td>b<td>c", "a,b,c"),
+    ("<thead><tr><th>a<th>b<th>c<tr><td><td>kg<td>m<tbody>", "a,b kg,c m"),
+    ("<thead><tr><td rowspan=2>a<td colspan=2>P<tr><td>20<td>21<tbody>", "a,P 20,P 21"),
+    ("<tr><th>a<th>P<th>P<tr><th>b<th>2020<th>2021", "a b,P 2020,P 2021"),
 ]
 
 
@@ -127,8 +148,93 @@ def test_keys(html_builder, header, keys):
         ("<tr><th>1<td><tr><th>2<td>3", ["1,", "2,3"]),
         ("<tr><th colspan=2>s<tr><td>1<td>2", ["s,s", "1,2"]),
         ("<tr><th>1<th>2<tr><th>3<th>4", ["1,2", "3,4"]),
+        ("<tr><th>World<th>9<tr><td>x<td>4", ["World,9", "x,4"]),
+        ("<tr><th>c<th>d<tr><td>x<td>y", ["c,d", "x,y"]),
     ],
 )
 def test_which_rows_are_records(html_builder, body, expected):
     records = table("<tr><th>a<th>b" + body, html_builder).to_records()
     assert [f"{record['a']},{record['b']}" for record in records] == expected
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<tr><th>a<td>b<tr><th>c<td>d",
+        "<thead><tr><th>a<td>1<tr><th>c<td>2",
+        "<tr><td>1<th>a<td>b<tr><td>2<th>c<td>d",
+        "<tr><th>Total<td>9<tr><td>c<td>4",
+        "<tr><th scope=row>a<td>b<tr><td>c<td>d",
+    ],
+)
+def test_a_row_with_a_heading_of_its_own_is_data(html_builder, markup):
+    found = table(markup, html_builder)
+    assert [list(record.values()) for record in found.to_records()] == found.to_rows()
+
+
+def test_data_in_a_closed_head_is_kept(html_builder):
+    found = table("<thead><tr><th>a<th>b<tr><td>c<td>1<tbody><tr><td>d<td>2", html_builder)
+    assert found.to_records() == [{"a": "c", "b": "1"}, {"a": "d", "b": "2"}]
+
+
+def test_huge_keys_are_refused():
+    wide = table(f"<tr><th>k<th colspan=999>{'x' * 20_000}<tr>" + "<td>1" * 1000, "lxml")
+    with pytest.raises(LimitExceeded, match="header="):
+        wide.to_records()
+    assert len(wide.to_records(header=[])) == 2
+
+
+LINKED = """<tr><th>a</th><th>b</th></tr><tr><td colspan="2"><a href="u">1</a></td></tr>
+    <tr><td><a href="v"><img src="i"/></a></td></tr><tr><td></td></tr>"""
+
+
+def test_cell_gives_the_values(builder):
+    found, seen = table(LINKED, builder), []
+
+    def link(cell):
+        seen.append(cell)
+        return cell.a["href"] if cell.a else "-"
+
+    assert found.to_rows(cell=link) == [["-", "-"], ["u", "u"], ["v", None], ["-", None]]
+    assert list(map(id, seen)) == list(map(id, found(["th", "td"])))
+    records = found.to_records(cell=lambda td: td.a["href"])
+    assert records == [{"a": "u", "b": "u"}, {"a": "v", "b": None}]
+    with pytest.raises(TypeError, match="function"):
+        found.to_rows(cell="a")
+
+
+def test_skip(html_builder):
+    markup = "<th>a<th id=b>b<tr><td id=c>1<sup>2</sup></td><td>3</tr><tr id=r><td>4</td><td>5"
+    found = table(markup, html_builder)
+    assert found.to_records(skip="sup, #r") == [{"a": "1", "b": "3"}]
+    assert found.to_rows(skip="#c") == [["a", "b"], ["", "3"], ["4", "5"]]
+    assert found.to_rows(skip="#b, td + td") == [["a"], ["1²"], ["4"]]
+    assert found.to_rows(skip="#c", cell=lambda td: td.name)[1] == [None, "td"]
+
+
+def test_header(html_builder):
+    found = table("<tr><td>t<tr><td>a<td>b<tr><td>c<td>d<tr><td>a<td>b<tr><th>1<th>2", html_builder)
+    assert found.to_records(header=1) == [{"a": "c", "b": "d"}, {"a": "1", "b": "2"}]
+    assert found.to_records(header=[2, 3]) == [{"c a": "1", "d b": "2"}]
+    assert len(found.to_records(header=[])) == 5
+    for wrong in (5, -1, [0, 9]):
+        with pytest.raises(ValueError, match="has 5 rows"):
+            found.to_records(header=wrong)
+    for wrong in (True, "0", [None]):
+        with pytest.raises(TypeError, match="row's number"):
+            found.to_records(header=wrong)
+
+
+STATEMENT = """<tr><td><td colspan=3>2024<td><td colspan=3>2023
+    <tr><td>a<td>$<td>1,200&nbsp;<td><td>&nbsp;<td>$<td>(30<td>)
+    <tr><td>b<td colspan=2>4.5<td>%<td><td>$<td>—<td>"""
+
+
+def test_compact(html_builder):
+    found = table(STATEMENT, html_builder)
+    rows = [["", "2024", "2023"], ["a", "$1,200", "$(30)"], ["b", "4.5%", "$—"]]
+    assert found.to_rows(compact=True) == rows
+    assert [list(r.values()) for r in found.to_records(compact=True, header=0)] == rows[1:]
+    assert found.to_rows(compact=True, cell=lambda td: td.get("colspan"))[2] == [None, "2", None]
+    euros = table("<tr><td>a<td>5<td>€<td>6<td>€", html_builder)
+    assert euros.to_rows(compact=True) == [["a", "5€", "6€"]]

@@ -26,6 +26,9 @@ CASES = [
     ("<p style='white-space:pre'>a  <i style='white-space:normal'>b  c</i>  d", "a  b c  d"),
     ("<p style='white-space:pre-line'>a  b \n c", "a b\nc"),
     ("<button>a</button><button>b</button><select><option>c<option>d</select>", "a b\nc\nd"),
+    ("<div>a<br></div><div><br></div><p>b<br></p><pre>c\n</pre>d<br><div>e", "a\n\nb\n\nc\nd\ne"),
+    ("<ul><li><input type=checkbox checked><p>a<li><input type=checkbox> b", "[x] a\n\n[ ] b"),
+    ("<img alt=a><table><tr><td><img alt=b><td>c<img alt=d></table>", "b\tc"),
     ("", ""),
 ]
 
@@ -77,6 +80,17 @@ def test_a_new_tag_may_have_capitals():
         ("<doc><para>un<x>break</x><![CDATA[able]]></para><?pi a?></doc>", "unbreakable"),
         ("<html><head><title>t</title></head><body><b>a</b><i>b</i></body></html>", "ab"),
         ("<p xmlns='http://www.w3.org/1999/xhtml'>a<br/>b<script>c</script></p>", "a\nb"),
+        ("<t><italic>a</italic><sup>2</sup> <bold>b</bold></t>", "a² b"),
+        ("<r><t><i>a</i> <x>b</x></t><t>\n<sc>c</sc>\n<sc>d</sc></t></r>", "a b\nc d"),
+        ("<r><b>1</b><i>2</i></r>", "1 2"),
+        ("<c><n><f>Li</f><g>A</g></n>, <to>7</to><id>21</id></c>", "Li A, 7 21"),
+        ("<p>4<xref ref-type='fn'>1</xref> a<fig><n>b</n><p>c</p></fig></p>", "4¹ a\nb\n\nc"),
+        ("<p xmlns='http://www.w3.org/1999/xhtml' xmlns:x='x'><b><x:n>3</x:n></b>%</p>", "3%"),
+        (
+            "<p>a <alternatives><tex-math>$$x$$</tex-math><mml:math><mml:msup><mml:mi>x</mml:mi>"
+            "<mml:mn>2</mml:mn></mml:msup></mml:math></alternatives></p>",
+            "a x²",
+        ),
     ],
 )
 def test_xml(markup, expected):

@@ -42,6 +42,10 @@ def accepted(soup: BeautifulSoup, tag: Tag) -> None:
     assert_type(tag.next_sibling, PageElement | None)
     assert_type(tag.string, NavigableString | None)
     assert_type(tag.get_text(strip=True), str)
+    assert_type(tag.to_rows(compact=True), list[list[str]])
+    assert_type(tag.to_rows(cell=lambda td: len(td.contents)), list[list[int | None]])
+    assert_type(tag.to_records(header=[0, 1]), list[dict[str, str]])
+    assert_type(tag.to_records(cell=lambda td: td.get_url()), list[dict[str, str | None]])
     assert_type(tag.prettify(), str)
     assert_type(tag.prettify("utf-8"), bytes)
     assert_type(tag.append(soup.new_tag("b")), Tag)
@@ -86,6 +90,7 @@ def refused(soup: BeautifulSoup, tag: Tag) -> None:
     soup.select_one("a")["href"]  # type: ignore[index]
     soup.find_all("a").get_text()  # type: ignore[attr-defined]
     soup.find_all(string=True)[0].has_attr("id")  # type: ignore[attr-defined]
+    tag.to_records(header=1.5)  # type: ignore[call-overload]
     tag.append(5)  # type: ignore[call-overload]
     tag.get_text(strip="yes")  # type: ignore[arg-type]
     tag.select_text("a", default=None).strip()  # type: ignore[union-attr]

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import operator
 import sys
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, overload
 
 from tureen import _core as core
@@ -33,6 +33,7 @@ else:
 
 Node = TypeVar("Node", bound=PageElement)
 Default = TypeVar("Default")
+Value = TypeVar("Value")
 
 DEFAULT_OUTPUT_ENCODING = "utf-8"
 
@@ -566,25 +567,49 @@ class Tag(PageElement):
 
         return to_text(self, skip)
 
-    def to_markdown(self, skip: str | None = None) -> str:
+    def to_markdown(
+        self, skip: str | None = None, *, links: bool = True, images: bool = True
+    ) -> str:
         """Return what a reader sees as GitHub-flavoured Markdown.
 
-        It has headings, emphasis, links, images, lists, quotes, code and tables. Text that looks
-        like Markdown is escaped. URLs stay as written, so call `make_links_absolute()` first if
-        you need them whole.
+        It has headings, emphasis, links, images, lists, quotes, code, formulas and tables. Text
+        that looks like Markdown is escaped. URLs stay as written, so call `make_links_absolute()`
+        first if you need them whole.
 
         Args:
             skip: A CSS selector for more to leave out, such as `"nav, .advert"`.
+            links: False keeps a link's words without its address.
+            images: False keeps an image's alt text without its address.
         """
         from tureen._extract.markdown.writer import to_markdown
 
-        return to_markdown(self, skip)
+        return to_markdown(self, skip, bool(links), bool(images))
 
-    def to_rows(self) -> list[list[str]]:
+    @overload
+    def to_rows(
+        self, *, cell: None = None, skip: str | None = None, compact: bool = False
+    ) -> list[list[str]]: ...
+    @overload
+    def to_rows(
+        self, *, cell: Callable[[Tag], Value], skip: str | None = None, compact: bool = False
+    ) -> list[list[Value | None]]: ...
+    def to_rows(
+        self,
+        *,
+        cell: Callable[[Tag], object] | None = None,
+        skip: str | None = None,
+        compact: bool = False,
+    ) -> list[list[Any]]:
         """Return a table's grid: a list of equally long lists of strings, header included.
 
         A cell that spans rows or columns is repeated in each. Hidden rows, cells and text are left
         out. Call it on a `<table>`, a part of one, or a tag that holds exactly one.
+
+        Args:
+            cell: A function from a cell's tag to its value, in place of its text. It is called
+                once for each cell. A slot that has no cell is then None.
+            skip: A CSS selector for more to leave out, such as `"sup, .sortkey"`.
+            compact: Drop spacer columns, and join a lone `$`, `)` or `%` to its number.
 
         Raises:
             ValueError: The tag holds no table, or several.
@@ -592,18 +617,50 @@ class Tag(PageElement):
         """
         from tureen._extract.tables.records import to_rows
 
-        return to_rows(self)
+        return to_rows(self, cell, skip, bool(compact))
 
-    def to_records(self) -> list[dict[str, str]]:
+    @overload
+    def to_records(
+        self,
+        *,
+        cell: None = None,
+        skip: str | None = None,
+        header: int | Sequence[int] | None = None,
+        compact: bool = False,
+    ) -> list[dict[str, str]]: ...
+    @overload
+    def to_records(
+        self,
+        *,
+        cell: Callable[[Tag], Value],
+        skip: str | None = None,
+        header: int | Sequence[int] | None = None,
+        compact: bool = False,
+    ) -> list[dict[str, Value | None]]: ...
+    def to_records(
+        self,
+        *,
+        cell: Callable[[Tag], object] | None = None,
+        skip: str | None = None,
+        header: int | Sequence[int] | None = None,
+        compact: bool = False,
+    ) -> list[dict[str, Any]]:
         """Return a table's rows as dicts keyed by its header, ready for `pandas.DataFrame`.
 
         Stacked headers join with a space. A repeated header gets a number ("Name 2"), and an empty
         or missing one its position ("column 3"). A title above the header and empty rows are left
         out. It finds the table, and fails, as `to_rows` does.
+
+        Args:
+            cell: As in `to_rows`. The keys stay text.
+            skip: As in `to_rows`.
+            header: The header's row in `to_rows()`, counted from 0, or a list of them. The records
+                are the rows after it. `[]` means that there is none. By default it is detected.
+            compact: As in `to_rows`.
         """
         from tureen._extract.tables.records import to_records
 
-        return to_records(self)
+        return to_records(self, cell, skip, header, bool(compact))
 
     def find_by_text(self, text: str | Pattern[str], name: Any = None) -> Tag | None:
         """Return the first innermost tag inside this one whose visible text matches, or None.

@@ -28,12 +28,14 @@ class List:
 class Container:
     """An item of a list, or else a quote. It is written when its first block is."""
 
-    __slots__ = ("indent", "list", "number")
+    __slots__ = ("indent", "list", "number", "tick")
 
     def __init__(self, of_list: List | None = None, number: int | None = None) -> None:
         self.list, self.number = of_list, number
         #: What starts its later lines, with its ancestors' part. None until it is written.
         self.indent: str | None = None
+        #: "[x]" or "[ ]" in a task list (5.3).
+        self.tick = ""
 
 
 class Blocks:
@@ -55,6 +57,15 @@ class Blocks:
     def add(self, block: str, is_paragraph: bool = False) -> None:
         containers = self.containers
         if containers:
+            for depth, container in enumerate(containers):
+                if container.tick:
+                    tick, container.tick = container.tick, ""
+                    if is_paragraph and container is containers[-1]:
+                        block = f"{tick} {block}"
+                    else:  # A tick must start a paragraph of its own item.
+                        self.containers = containers[: depth + 1]
+                        self.add(tick, is_paragraph=True)
+                        self.containers = containers
             self._add_inside(block)
         else:
             self._parts += "\n\n", block

@@ -6,6 +6,8 @@ out of the span, and if that is not enough the mark is dropped. The words never 
 
 from itertools import groupby
 
+from tureen._extract.markdown.syntax import close_last_url
+
 EMPHASIS, STRONG, STRUCK = 1, 2, 4
 ALL_MARKS = EMPHASIS | STRONG | STRUCK
 
@@ -29,12 +31,15 @@ class Piece:
         self.is_text = is_text
 
 
-def emphasized(pieces: list[Piece]) -> str:
+def emphasized(pieces: list[Piece], is_label: bool) -> str:
     """Join pieces, with delimiters around the marked ones. The first one's gap is left out."""
     pieces[0].gap = ""
     for position in range(1, len(pieces)):
         one, two = pieces[position - 1], pieces[position]
         if not two.gap:
+            if one.is_text and not is_label and two.text.partition(" ")[0].strip("?!.,:;)"):
+                closed = close_last_url(one.text)
+                one.text, one.is_text = closed, closed == one.text
             if one.text[-1] == "!" and two.text[0] == "[":  # It would make the link an image.
                 one.text = one.text[:-1] + "\\!"
             if one.marks != two.marks:

@@ -8,25 +8,46 @@ from itertools import groupby
 from operator import itemgetter
 
 from tureen._extract.markdown.emphasis import ALL_MARKS, Piece, emphasized
-from tureen._extract.markdown.syntax import code_span, escape
+from tureen._extract.markdown.syntax import code_span, escape, escape_prose
 from tureen._extract.view.spaces import collapse
 
 # Besides the marks of emphasis:
 CODE = 8
 #: The run is Markdown already.
-IMAGE = 16
+VERBATIM = 16
 BREAK = 32
 
 HARD_BREAK = "  \n"
 
+# HTML parsers copy an unclosed <a> into each block, so a long target counts even in a new one.
+_LONG_TARGET = 400
+_MOST_REPEATED = 50_000
+
 
 class Link:
-    """One <a>: what goes in its parentheses, and the marks that hold around it."""
+    """One <a>: what goes in its parentheses, and the marks that hold around it.
 
-    __slots__ = ("marks", "target")
+    `spent` has the characters that repeats of each target have taken in the whole document.
+    """
 
-    def __init__(self, target: str, marks: int) -> None:
-        self.target, self.marks = target, marks & ALL_MARKS
+    __slots__ = ("_is_new", "_spent", "marks", "target")
+
+    def __init__(self, target: str, marks: int, spent: dict[str, int]) -> None:
+        self.target = target
+        self.marks = marks & ALL_MARKS
+        self._spent = spent
+        self._is_new = True
+
+    def around(self, label: str) -> str:
+        """A label as this link, unless the target has been repeated out of all proportion."""
+        target = self.target
+        if not self._is_new or len(target) > _LONG_TARGET:
+            spent = self._spent.get(target, 0)
+            if spent > _MOST_REPEATED:
+                return label
+            self._spent[target] = spent + len(target)
+        self._is_new = False
+        return f"[{label}]({target})"
 
 
 Run = tuple[str, int, Link | None]
@@ -41,8 +62,8 @@ def inline_markdown(runs: list[Run]) -> str:
     if len(runs) == 1:  # Most blocks.
         text, marks, link = runs[0]
         if not marks:
-            text = escape(collapse(text).strip())
-            return f"[{text}]({link.target})" if link and text else text
+            text = collapse(text).strip()
+            return link.around(escape(text)) if link and text else escape_prose(text)
     line = _Line()
     for link, group in groupby(runs, _link_of):
         if link is None:
@@ -52,12 +73,23 @@ def inline_markdown(runs: list[Run]) -> str:
     return line.markdown()
 
 
+def trimmed(runs: list[Run]) -> list[Run]:
+    """Some runs without the white space at their two ends."""
+    worded = [at for at, run in enumerate(runs) if run[0].strip()]
+    kept = runs[worded[0] : worded[-1] + 1] if worded else []
+    if kept:
+        kept[0] = kept[0][0].lstrip(), kept[0][1], kept[0][2]
+        kept[-1] = kept[-1][0].rstrip(), kept[-1][1], kept[-1][2]
+    return kept
+
+
 class _Line:
     """Gathers pieces, with the white space between them set apart."""
 
-    __slots__ = ("gap", "gap_marks", "pieces")
+    __slots__ = ("gap", "gap_marks", "is_label", "pieces")
 
-    def __init__(self) -> None:
+    def __init__(self, is_label: bool = False) -> None:
+        self.is_label = is_label
         self.pieces: list[Piece] = []
         self.gap, self.gap_marks = "", ALL_MARKS
 
@@ -65,18 +97,18 @@ class _Line:
         pieces = self.pieces
         if len(pieces) == 1 and not pieces[0].marks:
             return pieces[0].text
-        return emphasized(pieces) if pieces else ""
+        return emphasized(pieces, self.is_label) if pieces else ""
 
     def add_link(self, runs: list[Run], link: Link) -> None:
         raw, marks, _ = runs[0]
         if len(runs) == 1 and marks == link.marks and raw and raw == raw.strip():  # Most links.
-            self._add(f"[{escape(collapse(raw))}]({link.target})", marks, False)
+            self._add(link.around(escape(collapse(raw))), marks, False)
             return
-        label = _Line()
+        label = _Line(is_label=True)
         label.add_runs(runs, link)
         if label.pieces:
             self._add_gap(label.pieces[0].gap, link.marks)
-            self._add(f"[{label.markdown()}]({link.target})", link.marks, False)
+            self._add(link.around(label.markdown()), link.marks, False)
         self._add_gap(label.gap, link.marks)
 
     def add_runs(self, runs: list[Run], link: Link | None) -> None:
@@ -85,7 +117,7 @@ class _Line:
         while position < count:
             raw, marks, _ = runs[position]
             start, position = position, position + 1
-            if marks & (BREAK | IMAGE):
+            if marks & (BREAK | VERBATIM):
                 if marks & BREAK:
                     self._add_gap(HARD_BREAK, marks)
                 else:
@@ -107,7 +139,10 @@ class _Line:
             if marks & CODE and not (link and "]:" in text):
                 self._add(code_span(text), marks & ALL_MARKS, False)
             else:
-                self._add(escape(text), marks & ALL_MARKS, True)
+                written = escape(text) if link else escape_prose(text)
+                self._add(
+                    written, marks & ALL_MARKS, len(written) == len(text) or written == escape(text)
+                )
             if raw[-1].isspace():
                 self._add_gap(" ", marks)
 

@@ -26,6 +26,10 @@ _TITLE_MARKUP: Final = re.compile(rf'[\\"]|{_ENTITY_START}')
 _REFUSED_URL: Final = re.compile(
     r"(?i)\s*(?:javascript:|vbscript:|file:|data:(?!image/(?:gif|png|jpeg|webp);))"
 )
+_BARE_URL: Final = re.compile(r"(?:(?<![a-zA-Z])(?:https?|ftp)://|(?<![^\s*_~(])www\.)\w[^\s<]*<?")
+_AFTER_A_URL: Final = "?!.,:;*'\"`"
+_ENTITY: Final = re.compile(r"&#?\w+;")
+_MARKUP_IN_TEX: Final = re.compile(r"<(?=[a-zA-Z/!?])(?!\w*$)|\](?=\()")
 _PIPE = r"\|"
 
 
@@ -38,6 +42,55 @@ def escape(text: str) -> str:
     if _ANY_INLINE_MARKUP.search(text) is None:
         return text
     return _INLINE_MARKUP.sub(_backslashed, text)
+
+
+def escape_prose(text: str) -> str:
+    """Escape text outside a link, where a backslash would become part of a bare URL (6.9)."""
+    if "://" not in text and "www." not in text:
+        return escape(text)
+    parts: list[str] = []
+    done = 0
+    for found in _BARE_URL.finditer(text):
+        if escape(found[0]) != found[0]:
+            parts.append(escape(text[done : found.start()]))
+            parts.append(_closed_url(found[0]))
+            done = found.end()
+    return "".join(parts) + escape(text[done:])
+
+
+def close_last_url(markdown: str) -> str:
+    """End a bare URL at the end of some escaped text, or it would swallow the markup after it."""
+    start = max(markdown.rfind(" "), markdown.rfind("<")) + 1
+    found = _BARE_URL.search(markdown, start)
+    if found is None or "\\" in found[0] or markdown[found.start() - 2 : found.start()] == "](":
+        return markdown
+    if markdown[found.start() - 1 : found.start()] == "<" and markdown[start - 2 : start] != "\\<":
+        return markdown
+    return markdown[: found.start()] + _closed_url(found[0])
+
+
+def _closed_url(word: str) -> str:
+    """Write a word that starts with a URL, and mark where that ends."""
+    url = word.rstrip("<").partition(">")[0].rstrip(_AFTER_A_URL)
+    while url.endswith((")", "]")) and url.count(url[-1]) > url.count(
+        "(" if url[-1] == ")" else "["
+    ):
+        url = url[:-1].rstrip(_AFTER_A_URL)
+    rest = word[len(url) :]
+    if rest.startswith(">") or not _BARE_URL.fullmatch(url):  # It stays text, as it was.
+        return escape(word).replace("://", "\\://").replace("www.", "www\\.")
+    if url.startswith("www.") or _ENTITY.search(url) or not url.isprintable():
+        address = target(f"http://{url}" if url.startswith("www.") else url, "")
+        return f"[{escape(url)}]({address}){escape(rest)}"
+    return f"<{url}>{escape(rest)}"
+
+
+def formula(tex: str, is_display: bool) -> str:
+    """TeX between dollar signs. TeX ignores spaces, so they keep it from being read as markup."""
+    tex = _MARKUP_IN_TEX.sub(r"\g<0> ", tex).replace("`", "‘")
+    if tex.endswith("\\"):
+        tex += " {}"
+    return f"$${tex}$$" if is_display else f"${tex}$"
 
 
 def escape_line_starts(paragraph: str) -> str:

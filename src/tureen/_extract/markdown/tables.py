@@ -2,17 +2,29 @@
 
 from bisect import bisect_left
 from collections.abc import Callable
+from typing import Final
 
-from tureen._extract.tables.grid import Grid
-from tureen._extract.tables.records import header_lines, joined_headings
-from tureen._extract.view.roles import CODE_BLOCKS, HEADINGS, LISTS
+from tureen._extract.tables.compact import needed_columns, signed_numbers
+from tureen._extract.tables.grid import Cell, Grid
+from tureen._extract.tables.header import header_lines, is_all_headings, joined_headings
+from tureen._extract.view.roles import CODE_BLOCKS, HEADINGS, HIDDEN, LISTS
 from tureen._extract.view.view import View
 from tureen.exceptions import LimitExceeded
 
-_PAGE_PARTS = HEADINGS | CODE_BLOCKS | {"table"}
-_PROSE = _PAGE_PARTS | LISTS | {"blockquote", "hr"}
+# What a cell holds at most.
+_PLAIN: Final = 0
+_PROSE: Final = 1
+_PAGE: Final = 2
+_CONTENT: Final = {
+    **dict.fromkeys([*LISTS, "blockquote", "hr"], _PROSE),
+    **dict.fromkeys([*HEADINGS, *CODE_BLOCKS, "table"], _PAGE),
+}
+# A cell with more text than this, and than all the others, is an article.
+_ARTICLE: Final = 1000
 # A grid that is emptier than this would be nearly all padding.
-_SLOTS_PER_CELL = 50
+_SLOTS_PER_CELL: Final = 50
+# A heading is repeated over its columns only if that takes no more characters than this.
+_MOST_REPEATED: Final = 2000
 
 
 def data_grid(view: View, top: int) -> Grid | None:
@@ -23,50 +35,101 @@ def data_grid(view: View, top: int) -> Grid | None:
         grid = Grid(view, top)
     except LimitExceeded:
         return None
-    every_cell = (cell.source for line in grid.lines for cell in line)
-    cells = [cell for cell in every_cell if cell not in view.skipped_cells]
+    cells = grid.cells()
     columns = len(grid.starting_columns())
     if not cells or columns * len(grid.lines) > _SLOTS_PER_CELL * len(cells):
         return None
-    first_split = next((n for n, line in enumerate(grid.lines) if len(line) > 1), None)
-    if first_split is not None and grid.is_heading_line(first_split):
-        return grid
-    has_headings = grid.head_lines > 0 or any(view.rows.name(cell) == "th" for cell in cells)
+    for number, line in enumerate(grid.lines):
+        if len(line) > 1:
+            if number < grid.head_lines or is_all_headings(grid, number):
+                return grid
+            break
+    has_headings = grid.head_lines > 0 or any(view.rows.name(cell.source) == "th" for cell in cells)
     if columns == 1 and not has_headings:
         return None
-    return None if any(_holds_layout(view, cell, has_headings) for cell in cells) else grid
+    return None if _is_layout(grid, view.text_length(top), has_headings) else grid
 
 
-def _holds_layout(view: View, cell: int, has_headings: bool) -> bool:
-    telltales = _PAGE_PARTS if has_headings else _PROSE
-    paragraphs = 0
-    for row in view.seen_rows(cell + 1, view.rows.end(cell)):
-        paragraphs += view.rows.name(row) == "p"
-        if view.rows.name(row) in telltales:
-            return True
-    return paragraphs > 1 and not has_headings
+def _is_layout(grid: Grid, text_length: int, has_headings: bool) -> bool:
+    """Whether a table's cells hold parts of a page, and too few of its lines look like records."""
+    view = grid.view
+    records = pages = 0
+    has_prose = False
+    for line in grid.lines:
+        most = filled = 0
+        for cell in line:
+            content, length = _content(view, cell.source), view.text_length(cell.source)
+            if content == _PROSE and has_headings:
+                content = _PLAIN
+            if content != _PLAIN and length > max(_ARTICLE, text_length // 2):
+                return True
+            most, filled = max(most, content), filled + (length > 0)
+        has_prose = has_prose or most == _PROSE
+        pages += most == _PAGE
+        records += most != _PAGE and filled > 1
+    return records < 2 * pages or (has_prose and records < 2)
 
 
-def arrange(grid: Grid, write_cell: Callable[[int], str]) -> tuple[list[str], list[list[str]]]:
-    """The titles above the header, and then one header row, maybe blank, and the rows with content.
+def _content(view: View, cell: int) -> int:
+    most, paragraphs = _PLAIN, 0
+    for row in range(cell + 1, view.rows.end(cell)):
+        if view.roles[row] > HIDDEN:
+            name = view.rows.name(row)
+            paragraphs += name == "p"
+            most = max(most, _CONTENT.get(name, _PROSE if paragraphs > 1 else _PLAIN))
+            if most == _PAGE:
+                break
+    return most
 
-    A span's text comes once, except in a stacked header, which is joined as `to_records` does.
+
+class Arranged:
+    """A grid as Markdown can show it. Each figure has its sign, and no column is empty.
+
+    Attributes:
+        titles: What stands above the header.
+        rows: One header row, maybe blank, and then the rows with content. A span's text comes once,
+            except in a stacked header, which is joined as `to_records` does.
     """
-    columns = grid.starting_columns()
-    once = [[""] * len(columns) for _ in grid.lines]
-    repeated = [row[:] for row in once]
-    for number, line in enumerate(grid.lines):
-        for source, left, right, height in line:
-            if source not in grid.view.skipped_cells and (text := write_cell(source)):
-                start, stop = bisect_left(columns, left), bisect_left(columns, right)
-                once[number][start] = text
-                for row in repeated[number : number + height]:
-                    row[start:stop] = [text] * (stop - start)
-    header = header_lines(grid, repeated)
-    if not header:
-        body = list(filter(any, once))
-        return [], [[""] * len(columns), *body] if body else []
-    titles = [text for row in once[: header[0]] for text in row if text]
-    stacked = [repeated[number] for number in header]
-    head = joined_headings(stacked, len(columns)) if len(header) > 1 else once[header[0]]
-    return titles, [head, *filter(any, once[header[-1] + 1 :])]
+
+    def __init__(self, grid: Grid, write_cells: Callable[[list[int]], str]) -> None:
+        self.titles: list[str] = []
+        self.rows: list[list[str]] = []
+        self._grid = grid
+        self._texts: dict[int, str] = {}
+        parts = signed_numbers(grid)
+        written: list[Cell] = []
+        for cell in grid.cells():
+            if text := write_cells(parts.get(cell.source, [cell.source])):
+                self._texts[cell.source] = text
+                written.append(cell)
+        self._columns = needed_columns(written)
+        once = [self._row(line) for line in grid.lines]
+        filled = [number for number, row in enumerate(once) if any(row)]
+        header = header_lines(grid, filled)
+        if header:
+            self.titles = [text for row in once[: header[0]] for text in row if text]
+            self.rows = [self._stacked(header) if len(header) > 1 else once[header[0]]]
+        elif len(self._columns) == 1:  # The rest was padding, so this is no table.
+            self.titles, filled = [once[number][0] for number in filled], []
+        elif filled:
+            self.rows = [[""] * len(self._columns)]
+        self.rows += [once[number] for number in filled if not header or number > header[-1]]
+
+    def _row(self, line: list[Cell]) -> list[str]:
+        row = [""] * len(self._columns)
+        for cell in line:
+            if cell.source in self._texts:
+                row[bisect_left(self._columns, cell.left)] = self._texts[cell.source]
+        return row
+
+    def _stacked(self, header: list[int]) -> list[str]:
+        tiers = [[""] * len(self._columns) for _ in header]
+        for tier, number in enumerate(header):
+            for cell in self._grid.lines[number]:
+                if text := self._texts.get(cell.source):
+                    start = bisect_left(self._columns, cell.left)
+                    count = bisect_left(self._columns, cell.right) - start
+                    if len(text) * count > max(_MOST_REPEATED, 40 * count):
+                        count = 1
+                    tiers[tier][start : start + count] = [text] * count
+        return joined_headings(tiers, len(self._columns))

@@ -10,10 +10,19 @@ from tureen._extract.images import image_address
 from tureen._extract.markdown import syntax
 from tureen._extract.markdown.blocks import MAX_DEPTH, Blocks, Container, List
 from tureen._extract.markdown.emphasis import EMPHASIS, STRONG, STRUCK
-from tureen._extract.markdown.inline import BREAK, CODE, IMAGE, Link, Run, inline_markdown
-from tureen._extract.markdown.tables import arrange, data_grid
+from tureen._extract.markdown.inline import (
+    BREAK,
+    CODE,
+    VERBATIM,
+    Link,
+    Run,
+    inline_markdown,
+    trimmed,
+)
+from tureen._extract.markdown.tables import Arranged, data_grid
 from tureen._extract.tables.grid import ROW_GROUPS, parse_count
 from tureen._extract.text.writer import visible_text
+from tureen._extract.view.layout import Formula
 from tureen._extract.view.roles import (
     BLOCK,
     BOX,
@@ -43,17 +52,18 @@ _CODE_BLOCKS = CODE_BLOCKS | {"script", "style"}
 _STRUCTURES = HEADINGS | LISTS | _CODE_BLOCKS | {"blockquote", "hr", "li", "table"}
 _MEANINGFUL = _STRUCTURES | {"a", "img", *_MARKS}
 _LANGUAGE_CLASS = (
-    r"(?:^|\s)(?:lang(?:uage)?-|highlight-(?:source-)?|brush:\s*|sourceCode\s+)([\w+#.-]+)"
+    r"(?:^|\s)(?:lang(?:uage)?-|highlight-(?:source-)?|brush:\s*|(?:sourceCode|hljs)\s+(?!lang))"
+    r"([\w+#.-]+)"
 )
 # How many rows to look through, around the start of some code, to learn what kind it is.
 _NEARBY = 6
 
 
-def to_markdown(tag: Tag, skip: str | None = None) -> str:
+def to_markdown(tag: Tag, skip: str | None = None, links: bool = True, images: bool = True) -> str:
     view = View(tag, skip)
     if view.rows.name(0) in ("tr", *ROW_GROUPS):
         view.rows.rename(0, "table")
-    writer = _Writer(view)
+    writer = _Writer(view, links, images)
     if writer.enter(0):
         view.rows.visit(writer)
         writer.leave(0)
@@ -67,6 +77,7 @@ class _Outside:
     def __init__(self, row: int, writer: _Writer) -> None:
         self.row = row
         self.marks = writer.marks
+        self.suspended = writer.suspended
         self.link = writer.link
         self.open_list = writer.open_list
         self.depth = len(writer.blocks.containers)
@@ -75,8 +86,15 @@ class _Outside:
 class _Writer(Visitor):
     """Gathers runs of text, and makes a block of them at each block's edge."""
 
-    def __init__(self, view: View, is_cell: bool = False) -> None:
+    def __init__(self, view: View, links: bool, images: bool) -> None:
         self.view = view
+        self._links = links
+        self._images = images
+        self._spent_on_targets: dict[str, int] = {}
+        #: The marks that a style has turned off, and that one further in may turn on again.
+        self.suspended = 0
+        #: Whether a word must not join the alt text that has just been written.
+        self._after_alt_text = False
         self.blocks = Blocks()
         self.marks = 0
         self.link: Link | None = None
@@ -84,17 +102,20 @@ class _Writer(Visitor):
         self.open_list: List | None = None
         self._runs: list[Run] = []
         #: A cell is one line, so all of its structure becomes spaces.
-        self._is_cell = is_cell
+        self._is_cell = False
         self._heading_level = 0
         self._stray_items = List()
         self._outsides: list[_Outside] = []
-        #: The titles and rows of each table whose end is still to come.
-        self._tables: dict[int, tuple[list[str], list[list[str]]]] = {}
+        #: The tables whose end is still to come.
+        self._tables: dict[int, Arranged] = {}
 
     def text(self, row: int) -> None:
         role = self.view.roles[row]
         if role == TEXT:
             text = self.view.rows.text(row)
+            if self._after_alt_text:
+                text = " " + text if text[:1].isalnum() else text
+                self._after_alt_text = False
             if self._runs or not text.isspace():
                 self._runs.append((text, self.marks, self.link))
         elif role == KEPT_TEXT:
@@ -110,7 +131,13 @@ class _Writer(Visitor):
             return True
         if role != INLINE or name in _STRUCTURES:
             self._edge(role)
-        if name not in _MEANINGFUL:
+        if view.formulas and row in view.formulas:
+            self._add_formula(view.formulas[row])
+            return True
+        if view.stand_ins and row in view.stand_ins and name != "img":
+            self._runs.append((view.stand_ins[row], self.marks, self.link))
+        style = view.styles.get(row) if self.marks or self.suspended or name in _MARKS else None
+        if name not in _MEANINGFUL and style is None:
             return True
         if not self._is_cell and (
             name in _CODE_BLOCKS or (name == "code" and self._is_code_block(row))
@@ -121,19 +148,47 @@ class _Writer(Visitor):
         if name in _STRUCTURES and not self._is_cell:
             self._start_structure(row, name)
         elif name == "a":
-            if target := syntax.target(view.attribute(row, "href"), view.attribute(row, "title")):
-                self.link = Link(target, self.marks)
+            self._start_link(row)
         elif name == "img":
             self._add_image(row)
         else:
             self.marks |= CODE if name in _CODE_BLOCKS else _MARKS.get(name, 0)
+            if row in view.ticks:
+                self._runs.append((view.ticks[row] + " ", self.marks, self.link))
+        if style is not None:
+            self._restyle(STRONG, style.is_bold)
+            self._restyle(EMPHASIS, style.is_italic)
+            if style.is_undecorated and _MARKS.get(name) == STRUCK:
+                self.marks &= ~STRUCK
         return True
+
+    def _restyle(self, mark: int, is_on: bool | None) -> None:
+        if is_on is False:
+            self.suspended |= self.marks & mark
+            self.marks &= ~mark
+        elif is_on:
+            self.marks |= self.suspended & mark
+
+    def _start_link(self, row: int) -> None:
+        view = self.view
+        if self._links and (href := view.rows.attribute(row, "href")):
+            if target := syntax.target(href, view.attribute(row, "title")):
+                self.link = Link(target, self.marks, self._spent_on_targets)
+
+    def _add_formula(self, formula: Formula) -> None:
+        if formula.tex:
+            is_display = formula.is_display and not self._is_cell and not self._heading_level
+            self._runs.append(
+                (syntax.formula(formula.tex, is_display), self.marks | VERBATIM, self.link)
+            )
+        elif formula.text:
+            self._runs.append((formula.text, self.marks, self.link))
 
     def leave(self, row: int) -> None:
         role = self.view.roles[row]
         if self._outsides and self._outsides[-1].row == row:
             outside = self._outsides.pop()
-            self.marks, self.link = outside.marks, outside.link
+            self.marks, self.suspended, self.link = outside.marks, outside.suspended, outside.link
             if self.view.rows.name(row) in _STRUCTURES:
                 role = BLOCK
                 if not self._is_cell:
@@ -183,10 +238,16 @@ class _Writer(Visitor):
 
     def _add_image(self, row: int) -> None:
         view = self.view
-        target = syntax.target(image_address(view.rows, row) or "", view.attribute(row, "title"))
-        description = syntax.escape(collapse(view.attribute(row, "alt")))
-        if target or description:
-            self._runs.append((f"![{description}]({target})", self.marks | IMAGE, self.link))
+        words = view.stand_ins.get(row) or collapse(view.attribute(row, "alt"))
+        address = image_address(view.rows, row) if self._images else None
+        if target := syntax.target(address or "", view.attribute(row, "title")):
+            image = f"![{syntax.escape(words)}]({target})"
+            self._runs.append((image, self.marks | VERBATIM, self.link))
+        elif words:
+            self._after_alt_text = words[0].isalnum()
+            if self._after_alt_text and self._runs and self._runs[-1][0][-1:].isalnum():
+                words = " " + words
+            self._runs.append((words, self.marks, self.link))
 
     def _add_code(self, row: int) -> None:
         self.end_block()
@@ -199,7 +260,9 @@ class _Writer(Visitor):
         self._heading_level = int(name[1]) if name in HEADINGS else 0
         if name == "li":
             number = parse_count(self.view.attribute(row, "value"))
-            self._open((self.open_list or self._stray_items).new_item(number), None)
+            item = (self.open_list or self._stray_items).new_item(number)
+            item.tick = self.view.ticks.get(row, "")
+            self._open(item, None)
         elif name in LISTS:
             self._start_list(row)
         elif name == "blockquote":
@@ -216,11 +279,11 @@ class _Writer(Visitor):
         del self.blocks.containers[outside.depth :]
         self.open_list = outside.open_list
         if outside.row in self._tables:
-            titles, rows = self._tables.pop(outside.row)
-            for title in titles:
+            table = self._tables.pop(outside.row)
+            for title in table.titles:
                 self.blocks.add(syntax.escape_line_starts(title), is_paragraph=True)
-            if rows:
-                self.blocks.add(syntax.pipe_table(rows))
+            if table.rows:
+                self.blocks.add(syntax.pipe_table(table.rows))
 
     def _open(self, container: Container | None, inner_list: List | None) -> None:
         if container and len(self.blocks.containers) < MAX_DEPTH:
@@ -242,14 +305,22 @@ class _Writer(Visitor):
 
     def _start_table(self, row: int) -> None:
         if grid := data_grid(self.view, row):
-            cells = _Writer(self.view, is_cell=True)
-            cells.marks, cells.link = self.marks, self.link
-            self._tables[row] = arrange(grid, cells.write_cell)
+            self._is_cell = True
+            self._tables[row] = Arranged(grid, self._write_cells)
+            self._is_cell = False
+            # The walk goes on through what is not in a cell, so a caption comes first.
+            for cell in grid.cells():
+                self.view.roles[cell.source] = HIDDEN
 
-    def write_cell(self, cell: int) -> str:
-        # The walk goes on through what is not in a cell, so a caption comes first.
-        self.view.roles[cell] = HIDDEN
-        self.view.rows.visit(self, cell)
+    def _write_cells(self, cells: list[int]) -> str:
+        """Write a cell, or a number's cell and its signs' cells with nothing between them."""
+        joined: list[Run] = []
+        for cell in cells:
+            self.view.rows.visit(self, cell)
+            if len(cells) > 1:
+                joined += trimmed(self._runs)
+                self._runs.clear()
+        self._runs += joined
         return self._take_runs() if self._runs else ""
 
     def _is_code_block(self, row: int) -> bool:

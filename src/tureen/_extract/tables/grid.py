@@ -1,28 +1,29 @@
 """Place a table's cells in a grid, by the table model (HTML, 4.9.12.1)."""
 
-from itertools import chain
-from typing import NamedTuple
+from typing import Final
 
 from tureen._extract.view.roles import HIDDEN
 from tureen._extract.view.view import View
 from tureen._support import ASCII_SPACES
 from tureen.exceptions import LimitExceeded
 
-MAX_SLOTS = 10_000_000
-_MAX_COLSPAN = 1000
-_MAX_ROWSPAN = 65534
+MAX_SLOTS: Final = 10_000_000
+_MAX_COLSPAN: Final = 1000
+_MAX_ROWSPAN: Final = 65534
 
-ROW_GROUPS = ("thead", "tbody", "tfoot")
+ROW_GROUPS: Final = ("thead", "tbody", "tfoot")
 
 
-class Cell(NamedTuple):
-    """A <td> or <th>, and the slots that it covers."""
+class Cell:
+    """A <td> or <th>, and the slots that it covers. `source` is its row in the view."""
 
-    #: Its row in the view, not in the grid.
-    source: int
-    left: int
-    right: int
-    height: int
+    __slots__ = ("height", "left", "right", "source")
+
+    def __init__(self, source: int, left: int, right: int, height: int) -> None:
+        self.source = source
+        self.left = left
+        self.right = right
+        self.height = height
 
 
 class Grid:
@@ -30,8 +31,9 @@ class Grid:
 
     Attributes:
         lines: For each row of the grid, the cells that start in it.
-        head_lines: How many of those come from a <thead>.
+        head_lines: How many of those come from the first <thead>.
         width: The number of columns.
+        has_columns: Whether any cell starts past the first of them.
 
     Raises:
         LimitExceeded: The grid has more than `max_slots` slots.
@@ -41,8 +43,9 @@ class Grid:
         self.view = view
         self.lines: list[list[Cell]] = []
         self.width = 0
+        self.has_columns = False
         groups = _row_groups(view, top)
-        self.head_lines = sum(len(lines) for name, lines in groups if name == "thead")
+        self.head_lines = len(groups[0][1]) if groups and groups[0][0] == "thead" else 0
         height = sum(len(lines) for _, lines in groups)
         for _, lines in groups:
             #: The left, right and last line of each cell that reaches down into the next line.
@@ -80,26 +83,25 @@ class Grid:
             left = right
         self.lines.append(line)
         self.width = max(self.width, left)
+        self.has_columns = self.has_columns or bool(line and line[-1].left)
         return sorted(below)
+
+    def cells(self) -> list[Cell]:
+        """Every cell that was not skipped."""
+        skipped = self.view.skipped_cells
+        return [cell for line in self.lines for cell in line if cell.source not in skipped]
 
     def starting_columns(self) -> list[int]:
         """The columns in which some cell starts. A browser gives the others no width."""
-        skipped = self.view.skipped_cells
-        cells = chain.from_iterable(self.lines)
-        return sorted({cell.left for cell in cells if cell.source not in skipped})
+        return sorted({cell.left for cell in self.cells()})
 
-    def is_heading_line(self, number: int) -> bool:
-        """Whether a line is in the <thead>, or is made of <th> cells and empty corners."""
-        if number < self.head_lines:
-            return True
-        view, line = self.view, self.lines[number]
-        others = [cell.source for cell in line if view.rows.name(cell.source) != "th"]
-        if not others:
-            return bool(line)
-        # One <th> and then empty cells is a row of data with nothing filled in.
-        if others[-1] == line[-1].source and len(line) - len(others) < 2:
-            return False
-        return not any(map(view.has_text, others))
+    def unskipped_columns(self) -> list[int]:
+        """Every column but those in which only skipped cells start."""
+        gone: set[int] = set()
+        if self.view.skipped_cells:
+            gone = {cell.left for line in self.lines for cell in line}
+            gone.difference_update(self.starting_columns())
+        return [column for column in range(self.width) if column not in gone]
 
 
 def parse_count(value: str) -> int | None:
@@ -110,7 +112,7 @@ def parse_count(value: str) -> int | None:
 
 
 def _row_groups(view: View, top: int) -> list[tuple[str, list[list[int]]]]:
-    """Each group's name and its lines of cells, with heads first and feet last.
+    """Each group's name and its lines of cells, with the first head first and the first foot last.
 
     Tags that a browser would imply may be missing, and others, such as <form>, may be in the way.
     """
@@ -141,4 +143,9 @@ def _row_groups(view: View, top: int) -> list[tuple[str, list[list[int]]]]:
                 line.append(row)
                 following = rows.end(row)
         row = following
-    return sorted(groups, key=lambda group: ROW_GROUPS.index(group[0]))
+    # Further ones stay where they are (CSS 2, 17.2).
+    for name, place in (("thead", 0), ("tfoot", len(groups))):
+        names = [group[0] for group in groups]
+        if name in names:
+            groups.insert(place, groups.pop(names.index(name)))
+    return groups

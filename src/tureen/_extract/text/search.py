@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from tureen._core import Visitor
 from tureen._extract.text.writer import TextWriter
 from tureen._extract.view.roles import HIDDEN
+from tureen._extract.view.scripts import LOWERED_DIGITS, RAISED_DIGITS
 from tureen._extract.view.view import View
 from tureen._search.query import Query
 from tureen._support import ASCII_SPACES
@@ -43,10 +44,9 @@ def find_by_text(tag: Tag, wanted: str | re.Pattern[str], name: Any) -> Tag | No
         )
         if stop < earliest or span == failed:
             continue
-        if query is None or query.accepts_node(view.rows.node(row)):
+        if query is None or query.accepts_node(view.tag(row)):
             if pattern.search(text[start:stop].strip(ASCII_SPACES)):
-                found: Tag = view.rows.node(row)
-                return found
+                return view.tag(row)
             failed = span
     return None
 
@@ -55,13 +55,19 @@ def _as_pattern(wanted: Any) -> re.Pattern[str]:
     if isinstance(wanted, str):
         if not wanted.strip():
             raise ValueError("find_by_text needs some text to look for, but the string is blank.")
-        return re.compile(r"\s+".join(map(re.escape, wanted.split())))
+        source = r"\s+".join(map(re.escape, wanted.split()))
+        # "km2" finds km², but "106" does not find 10⁶.
+        return re.compile(re.sub(r"(?<=[^\W\d])[0-9]+", _in_any_position, source))
     if hasattr(wanted, "search") and isinstance(getattr(wanted, "pattern", None), str):
         pattern: re.Pattern[str] = wanted
         return pattern
     raise TypeError(
         f"find_by_text takes a str or a pattern compiled from one, not {type(wanted).__name__}."
     )
+
+
+def _in_any_position(digits: re.Match[str]) -> str:
+    return "".join(f"[{d}{RAISED_DIGITS[int(d)]}{LOWERED_DIGITS[int(d)]}]" for d in digits[0])
 
 
 def _without_edges(pattern: re.Pattern[str]) -> re.Pattern[str] | None:

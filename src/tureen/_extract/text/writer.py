@@ -30,9 +30,15 @@ def to_text(tag: Tag, skip: str | None = None) -> str:
 
 def visible_text(view: View, top: int = 0) -> str:
     """The text inside one row of a view."""
-    if view.rows.end(top) == top + 2 and view.roles[top + 1] == TEXT:  # Most cells.
+    if (
+        view.rows.end(top) == top + 2 and view.roles[top + 1] == TEXT and not view.ticks
+    ):  # Most cells.
         return collapse(view.rows.text(top + 1))
+    if view.stand_ins and top in view.stand_ins:
+        return view.stand_ins[top]
     writer = TextWriter(view)
+    if top in view.ticks:
+        writer.enter(top)
     view.rows.visit(writer, top)
     return "".join(writer.pieces)
 
@@ -50,10 +56,11 @@ class TextWriter(Visitor):
         self.sources: list[int] = []
         self._rows = view.rows
         self._roles = view.roles
-        #: One for each <br>.
+        self._stand_ins = view.stand_ins
+        self._ticks = view.ticks
+        #: The newlines that are owed, and those that the text already ends with.
         self._newlines = 0
-        #: The most newlines that the edges of blocks have asked for.
-        self._margin = 0
+        self._written_newlines = 0
         self._space = False
         #: Whether the line or the cell has text that a space could follow.
         self._in_line = False
@@ -64,8 +71,7 @@ class TextWriter(Visitor):
         role = self._roles[row]
         if role == LINE_BREAK:
             if not self._at_cell_edge:
-                self._newlines += self._margin + 1
-                self._margin = 0
+                self._newlines += 1
         elif role == CELL:
             if self._after_cell:
                 self._space = False
@@ -74,13 +80,20 @@ class TextWriter(Visitor):
             self._space, self._at_cell_edge, self._after_cell = True, True, False
         elif role > HIDDEN:
             self._edge(role)
-        return role != HIDDEN
+        elif role == HIDDEN:
+            return False
+        if self._stand_ins and (text := self._stand_ins.get(row)):
+            self._write(row, text)
+        elif self._ticks and row in self._ticks:
+            self._write(row, self._ticks[row])
+            self._space = self._at_cell_edge = True  # The item's first block stays on this line.
+        return True
 
     def leave(self, row: int) -> None:
         role = self._roles[row]
         if role == CELL:
             if self.sources and self.sources[-1] >= row:
-                self._newlines = self._margin = 0
+                self._newlines = 0
             self._space = self._at_cell_edge = self._after_cell = True
         elif role != INLINE and role != LINE_BREAK:
             self._edge(role)
@@ -106,16 +119,19 @@ class TextWriter(Visitor):
         if role == CELLS and self._after_cell:
             self._at_cell_edge = self._after_cell = False
         if not self._at_cell_edge:
-            self._margin = 2 if role == PARAGRAPH else self._margin or 1
+            # A line that <br> or a newline has ended needs no second end.
+            wanted = (2 if role == PARAGRAPH else 1) - self._written_newlines
+            self._newlines = max(self._newlines, wanted)
 
     def _write(self, row: int, text: str) -> None:
-        if self._newlines or self._margin:
+        if self._newlines:
             if self.pieces:
-                text = "\n" * (self._newlines + self._margin) + text
-            self._newlines = self._margin = 0
+                text = "\n" * self._newlines + text
+            self._newlines = 0
         elif self._space and self._in_line:
             text = " " + text
         self.pieces.append(text)
         self.sources.append(row)
         self._in_line = not text.endswith("\n")
+        self._written_newlines = 0 if self._in_line else 2 if text.endswith("\n\n") else 1
         self._space = self._at_cell_edge = self._after_cell = False

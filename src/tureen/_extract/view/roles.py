@@ -1,6 +1,6 @@
-"""The part that each element plays in a page's layout (HTML, 15.3), and what `style` changes."""
+"""The part that each element plays in a page's layout (HTML, 15.3)."""
 
-from typing import Final, NamedTuple
+from typing import Final
 
 # Plain integers, as the walkers test them for every row.
 TEXT: Final = 0
@@ -17,27 +17,27 @@ CELLS: Final = 7
 BLOCK: Final = 8
 PARAGRAPH: Final = 9
 
-HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
-LISTS = frozenset({"ul", "ol", "menu", "dir"})
-CODE_BLOCKS = frozenset({"pre", "listing", "plaintext", "xmp"})
-KEEP_SPACES = CODE_BLOCKS | {"textarea", "script", "style"}
+HEADINGS: Final = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+LISTS: Final = frozenset({"ul", "ol", "menu", "dir"})
+CODE_BLOCKS: Final = frozenset({"pre", "listing", "plaintext", "xmp"})
+KEEP_SPACES: Final = CODE_BLOCKS | {"textarea", "script", "style"}
 
-_BLOCKS = """address article aside blockquote body caption center dd details dialog div dl dt
-    fieldset figcaption figure footer form header hgroup hr html legend li main nav optgroup option
-    search section select summary textarea"""
+_BLOCKS: Final = """address article aside blockquote body caption center dd details dialog
+    div dl dt fieldset figcaption figure footer form header hgroup hr html legend li main nav
+    optgroup option search section select summary textarea"""
 # <head> is not here. All that belongs in it is, and some parsers leave the page's body inside it.
-_UNSEEN = """annotation annotation-xml audio canvas datalist iframe noembed noframes noscript rp
-    script style template title video"""
+_UNSEEN: Final = """annotation annotation-xml audio canvas datalist iframe noembed noframes noscript
+    rp script style template title video"""
 
-ROLES: dict[str, int] = {
+ROLES: Final[dict[str, int]] = {
     **dict.fromkeys([*_BLOCKS.split(), *HEADINGS, *LISTS, *CODE_BLOCKS], BLOCK),
     **dict.fromkeys(_UNSEEN.split(), HIDDEN),
     **{"p": PARAGRAPH, "br": LINE_BREAK, "button": BOX},
     **{"table": CELLS, "tr": CELLS, "td": CELL, "th": CELL},
 }
-SVG_ROLES = {"text": BLOCK} | dict.fromkeys(["defs", "desc", "metadata", "symbol"], HIDDEN)
+SVG_ROLES: Final = {"text": BLOCK} | dict.fromkeys(["defs", "desc", "metadata", "symbol"], HIDDEN)
 
-DISPLAY_ROLES = {
+DISPLAY_ROLES: Final = {
     **dict.fromkeys(["block", "flex", "flow-root", "grid", "list-item"], BLOCK),
     **dict.fromkeys(["contents", "inline", "inline-block", "inline-flex", "inline-grid"], INLINE),
     **{"table": CELLS, "table-row": CELLS, "table-cell": CELL, "none": HIDDEN},
@@ -48,31 +48,3 @@ def is_text(kind: object) -> bool:
     """Whether strings of a class are shown. Comments and the like are not."""
     is_markup = getattr(kind, "_is_preformatted", True)
     return not is_markup or getattr(kind, "PREFIX", "") == "<![CDATA["
-
-
-class Style(NamedTuple):
-    """The declarations of a `style` attribute that change what text is seen, or ""."""
-
-    display: str = ""
-    visibility: str = ""
-    white_space: str = ""
-
-
-_UNSTYLED = Style()
-
-
-def parse_style(source: str) -> Style:
-    source = source.lower()
-    if not ("display" in source or "visibility" in source or "white-space" in source):
-        return _UNSTYLED
-    if "/*" in source:
-        first, *commented = source.split("/*")
-        source = first + "".join(part.partition("*/")[2] for part in commented)
-    normal: dict[str, str] = {}
-    important: dict[str, str] = {}
-    for declaration in source.split(";"):
-        name, _, value = declaration.partition(":")
-        value, is_important, _ = value.partition("!")
-        (important if is_important else normal)[name.strip()] = value.strip()
-    normal |= important
-    return Style(*(normal.get(name, "") for name in ("display", "visibility", "white-space")))

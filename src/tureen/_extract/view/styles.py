@@ -1,0 +1,69 @@
+"""What a `style` attribute says about the things that text, Markdown and tables can show."""
+
+import re
+from typing import Final
+
+_COMMENT: Final = re.compile(r"(?s)/\*.*?(?:\*/|\Z)")
+_LENGTH: Final = re.compile(r"([-+]?)[0.]*[1-9][\d.]*[a-z%]+")
+_SHIFTS: Final = {"super": 1, "sub": -1}
+# These raise or lower text only if it is made smaller too.
+_SHIFTS_IF_RESIZED: Final = {"top": 1, "text-top": 1}
+_IS_BOLD: Final = {
+    **dict.fromkeys("normal initial lighter 100 200 300 400 500".split(), False),
+    **dict.fromkeys("bold bolder 600 700 800 900".split(), True),
+}
+_IS_ITALIC: Final = {"normal": False, "initial": False, "italic": True, "oblique": True}
+
+
+class Style:
+    """The declarations that matter. One that is missing is "" or None.
+
+    Attributes:
+        shift: 1 for a superscript, -1 for a subscript, or else 0.
+        is_set_apart: Whether it is padded or cannot be selected, as line numbers are.
+    """
+
+    def __init__(self, source: str) -> None:
+        declared = _declarations(source)
+        self.display = declared.get("display", "")
+        self.visibility = declared.get("visibility", "")
+        self.white_space = declared.get("white-space", "")
+        self.is_bold = _IS_BOLD.get(declared.get("font-weight", ""))
+        self.is_italic = _IS_ITALIC.get(declared.get("font-style", ""))
+        self.is_undecorated = declared.get("text-decoration", "") == "none"
+        self.shift = _shift(declared)
+        self.is_set_apart = (
+            declared.get("user-select", declared.get("-webkit-user-select", "")) == "none"
+            or "padding-right" in declared
+            or "padding" in declared
+        )
+
+
+def _declarations(source: str) -> dict[str, str]:
+    source = source.lower()
+    if "/*" in source:
+        source = _COMMENT.sub("", source)
+    normal: dict[str, str] = {}
+    important: dict[str, str] = {}
+    for declaration in source.split(";"):
+        name, _, value = declaration.partition(":")
+        if "!" in value:
+            important[name.strip()] = value.partition("!")[0].strip()
+        else:
+            normal[name.strip()] = value.strip()
+    normal.update(important)
+    return normal
+
+
+def _shift(declared: dict[str, str]) -> int:
+    alignment = declared.get("vertical-align", "")
+    if alignment in _SHIFTS or "font-size" not in declared:
+        return _SHIFTS.get(alignment, 0)
+    if declared.get("position") == "relative":
+        return _sign(declared.get("bottom", "")) or -_sign(declared.get("top", ""))
+    return _SHIFTS_IF_RESIZED.get(alignment, 0) or _sign(alignment)
+
+
+def _sign(length: str) -> int:
+    found = _LENGTH.fullmatch(length)
+    return 0 if found is None else -1 if found[1] == "-" else 1

@@ -1,0 +1,128 @@
+"""Say what boxes, drop-downs and pictures show, where they are a cell's or an item's meaning."""
+
+from typing import Final
+
+from tureen._core import Visitor
+from tureen._extract.view.conventions import LIST_ITEM, TICK_BOX, TICKED, WIDGET
+from tureen._extract.view.layout import Layout
+from tureen._extract.view.mathml import source_text
+from tureen._extract.view.roles import BOX, CELL, HIDDEN, INLINE
+from tureen._extract.view.spaces import collapse
+
+_TICKS: Final = {True: "[x]", False: "[ ]"}
+# The types of <input> whose value is not what they show.
+_VALUE_UNSEEN: Final = frozenset("color file hidden password range button reset submit".split())
+# How many rows into its item a box may be.
+_REACH: Final = 12
+
+
+def read_widgets(layout: Layout) -> None:
+    _read_ticks(layout)
+    if CELL in layout.roles and layout.of_kind(WIDGET):
+        finder = _WidgetsInCells(layout)
+        finder.enter(0)
+        layout.rows.visit(finder)
+        for _, row in finder.found:
+            if layout.rows.name(row) == "select":
+                _show(layout, row, _options_shown(layout, row))
+        layout.forget_lengths()
+        for cell, row in [pair for pair in finder.found if not layout.has_text(pair[0])]:
+            _show(layout, row, collapse(_description(layout, cell, row)).strip())
+    layout.forget_lengths()
+
+
+def _show(layout: Layout, row: int, text: str) -> None:
+    if layout.roles[row] != HIDDEN and (text or layout.rows.name(row) == "select"):
+        layout.replace(row, text)
+        if layout.roles[row] == INLINE or layout.rows.name(row) == "select":
+            layout.roles[row] = BOX
+
+
+class _WidgetsInCells(Visitor):
+    """Pairs each widget with the innermost cell that holds it."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.found: list[tuple[int, int]] = []
+        self._layout = layout
+        self._cells: list[int] = []
+
+    def enter(self, row: int) -> bool:
+        role = self._layout.roles[row]
+        if role == CELL:
+            self._cells.append(row)
+        elif self._cells and role != HIDDEN and self._layout.kinds.get(row, 0) & WIDGET:
+            self.found.append((self._cells[-1], row))
+            return self._layout.rows.name(row) != "select"
+        return role != HIDDEN
+
+    def leave(self, row: int) -> None:
+        if self._layout.roles[row] == CELL:
+            self._cells.pop()
+
+
+def _options_shown(layout: Layout, select: int) -> str:
+    """HTML, 4.10.7: a drop-down shows its last selected option, or else its first enabled one."""
+    rows = layout.rows
+    options = rows.named({"option"}, select, rows.end(select))
+    shown = [row for row in options if rows.has_attribute(row, "selected")]
+    if not rows.has_attribute(select, "multiple"):
+        shown = (
+            shown[-1:] or [row for row in options if not rows.has_attribute(row, "disabled")][:1]
+        )
+    labels = [layout.attribute(row, "label") or source_text(rows, row) for row in shown]
+    return ", ".join([collapse(label) for label in labels])
+
+
+def _description(layout: Layout, cell: int, row: int) -> str:
+    rows, name = layout.rows, layout.rows.name(row)
+    if name == "input":
+        kind = layout.attribute(row, "type").lower()
+        if kind in ("checkbox", "radio"):
+            # In a header it selects all the rows.
+            return "" if rows.name(cell) == "th" else _TICKS[rows.has_attribute(row, "checked")]
+        if kind != "image":
+            return "" if kind in _VALUE_UNSEEN else layout.attribute(row, "value")
+    if name == "select" or (name == "img" and rows.attribute(row, "alt") == ""):
+        return ""
+    for key in ("alt", "aria-label", "title"):
+        if text := layout.attribute(row, key):
+            return text
+    titles = [child for child in rows.children(row) if rows.name(child) == "title"]
+    return source_text(rows, titles[0]) if titles else ""
+
+
+def _read_ticks(layout: Layout) -> None:
+    rows = layout.rows
+    for item in layout.of_kind(LIST_ITEM):
+        if layout.roles[item] == HIDDEN:
+            continue
+        is_ticked = _state(layout, item)
+        boxes: list[int] = []
+        for row in range(item + 1, min(rows.end(item), item + _REACH)):
+            if rows.name(row) in ("ul", "ol", "table", "form"):
+                break
+            if layout.kinds.get(row, 0) & TICK_BOX and _is_tick_box(layout, row):
+                boxes.append(row)
+        if len(boxes) == 1:
+            is_ticked = bool(_state(layout, boxes[0]) or is_ticked)
+        if is_ticked is not None and layout.has_text(item):
+            layout.ticks[item] = _TICKS[is_ticked]
+
+
+def _is_tick_box(layout: Layout, row: int) -> bool:
+    if layout.rows.name(row) != "input":
+        return True
+    # Menus open and close by a box that no one sees.
+    is_switch = "toggle" in layout.attribute(row, "class")
+    return layout.attribute(row, "type").lower() == "checkbox" and not is_switch
+
+
+def _state(layout: Layout, row: int) -> bool | None:
+    if layout.rows.name(row) == "input":
+        return layout.rows.has_attribute(row, "checked")
+    for key, states in TICKED.items():
+        if value := layout.rows.attribute(row, key):
+            for word, state in states.items():
+                if word in value and word in value.split():
+                    return state
+    return None
