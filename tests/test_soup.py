@@ -3,6 +3,7 @@ import io
 from pathlib import Path
 from types import SimpleNamespace
 
+import bs4
 import pytest
 
 import tureen
@@ -105,9 +106,15 @@ def test_new_nodes_follow_their_document(builder):
         soup.p.extract().new_tag("a")
 
 
-def test_a_misspelt_encoding_is_pointed_out():
-    with pytest.warns(UserWarning, match="'uft-8' names no encoding"):
-        assert BeautifulSoup("é".encode(), "lxml", from_encoding="uft-8").get_text() == "é"
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("library", [bs4, tureen])
+def test_no_warning_where_beautiful_soup_gives_none(library):
+    """A library may pass on a server's label or page, and its users cannot change it."""
+    parse = library.BeautifulSoup
+    assert parse("é".encode(), "lxml", from_encoding="uft-8").get_text() == "é"
+    assert parse(io.StringIO("é"), "lxml", from_encoding="utf-8").get_text() == "é"
+    assert parse("<?xml version='1.0'?>é", "html.parser").get_text() == "é"
+    assert parse(f"<?xml version='1.0'?><!--{'-x' * 2000}--><html>é", "html.parser").html
 
 
 def test_a_strainer_in_the_wrong_place_is_pointed_out():

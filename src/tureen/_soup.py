@@ -12,7 +12,6 @@ from tureen._response import URL, Response
 from tureen._support import ASCII_SPACES, outermost_call, warn, warn_renamed
 from tureen.builder import TreeBuilder, builder_registry
 from tureen.builder._parse import Parse
-from tureen.dammit._codecs import find_codec
 from tureen.element import (
     DEFAULT_OUTPUT_ENCODING,
     PYTHON_SPECIFIC_ENCODINGS,
@@ -103,7 +102,7 @@ class BeautifulSoup(Tag):
             parse_only = parse_only or renamed.get("parse_only")
             from_encoding = from_encoding or renamed.get("from_encoding")
         text = _input.read_markup(markup)
-        _check_arguments(text, parse_only, from_encoding, on_error)
+        _check_arguments(markup, parse_only, from_encoding, on_error)
         self.builder = self._choose_builder(features, builder, kwargs, has_markup=bool(text))
         self.is_xml = self.builder.is_xml
         self.parse_only = parse_only
@@ -396,17 +395,10 @@ def check_on_error(on_error: str) -> None:
         raise ValueError(f"on_error must be 'repair' or 'raise', not {on_error!r}.")
 
 
-def _check_arguments(
-    markup: str | bytes, parse_only: Any, from_encoding: Any, on_error: str
-) -> None:
+def _check_arguments(markup: object, parse_only: Any, from_encoding: Any, on_error: str) -> None:
     check_on_error(on_error)
     if from_encoding and isinstance(markup, str):
         warn("from_encoding has no effect on a str, which is already decoded.", UnusualUsageWarning)
-    elif isinstance(from_encoding, str) and from_encoding and not find_codec(from_encoding):
-        warn(
-            f"from_encoding={from_encoding!r} names no encoding, and is ignored.",
-            UnusualUsageWarning,
-        )
     if parse_only is None:
         return
     if not isinstance(parse_only, ElementFilter):

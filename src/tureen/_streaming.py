@@ -18,10 +18,12 @@ from tureen import _input
 from tureen._core import RecordFinder, collect_if_due, note_tree
 from tureen._response import URL
 from tureen._soup import BeautifulSoup, Features, check_on_error
+from tureen._support import warn
 from tureen.builder._base import Reader
+from tureen.dammit._codecs import find_codec
 from tureen.dammit._stream import StreamDecoder
 from tureen.element import Tag
-from tureen.exceptions import ParseError, ParserRejectedMarkup
+from tureen.exceptions import ParseError, ParserRejectedMarkup, UnusualUsageWarning
 from tureen.filter import ElementFilter, SoupStrainer
 
 Source = str | os.PathLike[str] | IO[bytes] | bytes | Iterable[bytes]
@@ -118,7 +120,12 @@ class _Stream:
         wanted = name if isinstance(name, ElementFilter) else SoupStrainer(name, attrs)
         if isinstance(wanted, SoupStrainer) and wanted._query.string is not None:
             raise ValueError("A stream cannot match by string. Test each record's text instead.")
-        soup = BeautifulSoup(b"", features, from_encoding=encoding, **options)
+        if encoding and not find_codec(encoding):
+            warn(
+                f"from_encoding={encoding!r} names no encoding, and is ignored.",
+                UnusualUsageWarning,
+            )
+        soup = BeautifulSoup(b"", features, **options)
         check_on_error(on_error)
         if not hasattr(soup.builder, "_reader"):
             raise ValueError(
