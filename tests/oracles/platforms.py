@@ -34,6 +34,8 @@ VARIABLES = {
     # lxml would turn the GIL back on. mimalloc would reserve more than some tests allow.
     "free-threaded": {"PYTHON_GIL": "0", "MIMALLOC_ARENA_RESERVE": "32MiB"},
 }
+# A library that Scrapy needs has no free-threaded wheel.
+WITHOUT_SCRAPY = {"free-threaded": ["-k", "not scrapy", "--ignore=tests/test_typing.py"]}
 VERSIONS = """
 import sys, lxml.etree as e
 print("Python", sys.version.partition("|")[0], "lxml", e.__version__, "libxml2", e.LIBXML_VERSION)
@@ -66,7 +68,9 @@ def set_up(platform, is_built):
         is_old = "import lxml.etree as e; assert e.LIBXML_VERSION[:2] == (2, 11)"
         subprocess.run([folder / "bin/python", "-c", is_old], check=True)
     pins = lowest_versions() if platform == "lowest" else []
-    pip(folder, *pins, *([] if is_built else ["-e"]), ".[test]")
+    left_out = {"tureen[fast]", "scrapy"} if platform in WITHOUT_SCRAPY else {"tureen[fast]"}
+    needs = [need for need in PROJECT["optional-dependencies"]["test"] if need not in left_out]
+    pip(folder, *pins, *needs, *([] if is_built else ["-e"]), ".[fast]")
     return folder / "bin/python"
 
 
@@ -82,7 +86,8 @@ def main():
     for platform in options.platforms:
         python = set_up(platform, options.built)
         subprocess.run([python, "-c", VERSIONS], check=True)
-        command = [python, "-m", "pytest", "-q", *sys.argv[cut + 1 :]]
+        command = [python, "-m", "pytest", "-q", *WITHOUT_SCRAPY.get(platform, [])]
+        command += sys.argv[cut + 1 :]
         variables = os.environ | VARIABLES.get(platform, {})
         if subprocess.run(command, cwd=ROOT, env=variables).returncode:
             failed.append(platform)
