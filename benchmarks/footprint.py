@@ -26,14 +26,20 @@ soups = [BeautifulSoup(page, "{parser}") for page in pages * 3]
 print(megabytes("VmRSS") - before)
 """
 LONG_LOOP = """
-import pandas, tureen
-pages, peaks = pickle.load(open(sys.argv[1], "rb")), []
-for n in range(1, 5001):
-    soup = tureen.BeautifulSoup(pages[n % len(pages)], "lxml")
+import collections
+from {library} import BeautifulSoup
+pages, paused = pickle.load(open(sys.argv[1], "rb")), [0.0]
+heap = [[n] for n in range(4_000_000)]
+gc.collect()
+def time_collection(phase, info):
+    paused[0] += time.process_time() * (1 if phase == "stop" else -1)
+gc.callbacks.append(time_collection)
+before, recent = megabytes("VmRSS"), collections.deque(maxlen=20)
+for n in range(1800):
+    soup = BeautifulSoup(pages[n % len(pages)], "lxml")
     links = [a.get("href") for a in soup.find_all("a")]
-    if n in (1, 1000, 5000):
-        peaks.append(megabytes("VmHWM"))
-print(json.dumps(peaks))
+    recent.append(soup)
+print(json.dumps([megabytes("VmHWM") - before, paused[0]]))
 """
 STREAM = {
     "lxml.etree.iterparse": """
@@ -92,9 +98,14 @@ def run_memory(pages):
             rows.append([parser, f"{theirs:.0f}", f"{ours:.0f}", f"{ours / theirs:.2f}"])
         header = ["parser", "Beautiful Soup", "tureen", "share"]
         print_table("Holding three copies of every page, in MB", header, rows)
-        peaks = [f"{peak:.0f}" for peak in measure(LONG_LOOP, stored)]
-        header = ["after", "1 page", "1,000 pages", "5,000 pages"]
-        print_table("A long loop with pandas imported", header, [["peak MB", *peaks]])
+        theirs, ours = (measure(LONG_LOOP.format(library=n), stored) for n in ("bs4", "tureen"))
+    labels = ["growth in MB", "seconds of collection"]
+    rows = [
+        [label, f"{a:.1f}", f"{b:.1f}", f"{b / a:.2f}"]
+        for label, a, b in zip(labels, theirs, ours, strict=True)
+    ]
+    title = "1,800 pages in a large heap, with the last 20 kept"
+    print_table(title, ["measure", "Beautiful Soup", "tureen", "share"], rows)
 
 
 def run_startup(pages):

@@ -72,6 +72,9 @@ SETTINGS: Final = (
     "list_class", "raw_text", "drops_first_newline", "is_sgml_like", "namespaces", "base_url",
 )  # fmt: skip
 _NO_CLASSES: Final[dict[Any, type]] = {}
+_NOWHERE: Final = 0
+_ON_SOME: Final = 1
+_EVERYWHERE: Final = 2
 
 
 class Dialect:
@@ -104,7 +107,7 @@ class Dialect:
         #: The first URI that the document gave to each prefix.
         self.namespaces: dict[str, str] = {}
         self.base_url: str | None = None
-        self._ever_listed: dict[str, bool] = {}
+        self._where_listed: dict[str, int] = {}
         self._traits: dict[object, Traits] = {}
         self._name_columns: dict[str, list[str]] = {}
 
@@ -131,14 +134,12 @@ class Dialect:
         rules = self.multi_valued
         if rules is None:
             return False
-        is_ever_listed = self._ever_listed.get(key)
-        if is_ever_listed is None:
-            if len(self._ever_listed) > MOST_NAMES:
-                self._ever_listed.clear()
-            # A mapping of the user's own may answer for names that it does not hold.
-            is_ever_listed = type(rules) is not dict or any(_has(r, key) for r in rules.values())
-            self._ever_listed[key] = is_ever_listed
-        return is_ever_listed and (_has(rules.get("*"), key) or _has(rules.get(name.lower()), key))
+        where = self._where_listed.get(key)
+        if where is None:
+            if len(self._where_listed) > MOST_NAMES:
+                self._where_listed.clear()
+            where = self._where_listed[key] = _where_listed(rules, key)
+        return where == _EVERYWHERE or (where == _ON_SOME and _has(rules.get(name.lower()), key))
 
     def column_of(self, name: str) -> list[str]:
         """A column of just one name, which the tables of single nodes share."""
@@ -165,6 +166,15 @@ class Dialect:
                 self._traits.clear()
             found = self._traits[key] = Traits(self, node_class, namespace, prefix, edited)
         return found
+
+
+def _where_listed(rules: Mapping[str, Container[str]], key: str) -> int:
+    if _has(rules.get("*"), key):
+        return _EVERYWHERE
+    # A mapping of the user's own may answer for names that it does not hold.
+    if type(rules) is not dict or any(_has(names, key) for names in rules.values()):
+        return _ON_SOME
+    return _NOWHERE
 
 
 def _has(names: Container[str] | None, key: str) -> bool:
