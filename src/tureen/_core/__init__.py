@@ -25,7 +25,6 @@ from tureen._core.bases import base_at, base_url, join_url
 from tureen._core.cache import (
     EVERYTHING,
     STRUCTURE,
-    Watch,
     cached,
     forget,
     note_attribute_edit,
@@ -33,6 +32,8 @@ from tureen._core.cache import (
     remember,
     root,
 )
+
+# An attribute's value as words, or as one string.
 from tureen._core.columns import split_tokens, value_text
 
 # Copy, compare and store a subtree.
@@ -80,7 +81,11 @@ from tureen._core.edit import (
 
 # Hand out nodes to a loop that may edit.
 from tureen._core.iterators import descendants, follow, strings
+
+# Have old trees freed.
 from tureen._core.lifetime import collect_if_due, note_tree
+
+# A tag's live list of children.
 from tureen._core.listings import contents, forget_contents, index
 
 # Write markup.
@@ -113,7 +118,9 @@ from tureen._core.relatives import (
 
 # Read a subtree as numbered rows, or as enter and leave events.
 from tureen._core.rows import Rows, Visitor
-from tureen._core.table import DOCUMENT_NAME, NODE_SLOTS, TAG_SLOTS, Table
+
+# What a node's class needs, a parsed document, and what a remembered result depends on.
+from tureen._core.table import DOCUMENT_NAME, NODE_SLOTS, TAG_SLOTS, Table, Watch
 
 # Write a parser's events.
 from tureen._core.writer import Mark, OpenNames, Writer, become_document

@@ -51,12 +51,11 @@ def attrs_of(tag: Node) -> MutableMapping[Any, Any]:
     live = cook(table.name_column[row], stored, dialect)
     if not claim(tag, live.attrs, dialect.factory):
         note_attribute_edit(tag)  # What is remembered would not hear of a change.
-    publishing.acquire()
-    first = table.value_column[row]
-    if isinstance(first, Live):
-        live = first
-    table.set_value(row, live)
-    publishing.release()
+    with publishing:
+        first = table.value_column[row]
+        if isinstance(first, Live):
+            return first.attrs
+        table.set_value(row, live)
     return live.attrs
 
 
@@ -108,8 +107,7 @@ def claim(tag: Node, attrs: Any, factory: Factory) -> bool:
     owner, is_complete = ref(tag), type(attrs) in factory.reporting_classes
     if is_complete:
         attrs._owner_ = owner
-    values: dict[Any, Any] = attrs
-    for key, value in dict.items(values):
+    for key, value in attrs.items():
         if not isinstance(value, str):
             container: Any = value
             if type(value) in factory.reporting_classes:

@@ -5,9 +5,10 @@ from __future__ import annotations
 import functools
 from typing import Final
 
-from tureen._core.cache import Watch, cached, root_at
+from tureen._core.cache import cached, root_at
 from tureen._core.cursor import Cursor, at, walk
 from tureen._core.dialect import Node, Traits
+from tureen._core.table import Watch
 
 _XML_BASE: Final = "xml:base"
 _BASE_TAGS: Final = Watch(frozenset({"base"}), frozenset())

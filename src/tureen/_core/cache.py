@@ -12,29 +12,13 @@ from typing import Any, Final, TypeVar, cast
 from tureen._core.columns import Live, value_text
 from tureen._core.cursor import Cursor, Walk, at
 from tureen._core.dialect import Node
-from tureen._core.table import Link, Table, Tree, publishing
+from tureen._core.table import Link, Table, Tree, Watch, publishing
 
 T = TypeVar("T")
 
 # A larger subtree is taken to matter without a look, so that moving one stays cheap.
 _MOST_ROWS_CHECKED: Final = 2000
 _FEW: Final = 16
-
-
-class Watch:
-    """What a result depends on. Make each one once, as a constant.
-
-    Args:
-        tags: Which tags of these names there are, and where. None means every node, text too.
-        attributes: These attributes, on any tag, and where those tags are. None means all.
-    """
-
-    def __init__(self, tags: frozenset[str] | None, attributes: frozenset[str] | None) -> None:
-        self.tags, self.attributes = tags, attributes
-
-    @property
-    def reads_attributes(self) -> bool:
-        return self.attributes is None or bool(self.attributes)
 
 
 EVERYTHING: Final = Watch(None, None)
@@ -170,7 +154,7 @@ def note_move(link: Link) -> None:
     tree = link.tree
     if tree is not None and tree.shelves:
         for watch in list(tree.shelves):
-            if _is_affected(cast(Watch, watch), link):
+            if _is_affected(watch, link):
                 del tree.shelves[watch]
 
 
@@ -200,17 +184,27 @@ def _has_kept_base(place: Cursor) -> bool:
 
 
 def note_change(node: Node) -> None:
-    """A node has another name, or other traits."""
+    """A node has other traits."""
     tree = tree_at(node._table_, node._row_)
     if tree is not None:
         tree.shelves.clear()
+
+
+def note_rename(tag: Node, old: str, new: str) -> None:
+    tree = tree_at(tag._table_, tag._row_)
+    if tree is not None:
+        for watch in list(tree.shelves):
+            names = watch.tags
+            is_watched = names is None or old in names or new in names
+            if is_watched or "template" in (old.lower(), new.lower()):  # That hides what it holds.
+                del tree.shelves[watch]
 
 
 def note_attribute_edit(node: Node, key: object = None) -> None:
     """One attribute of a tag is changing, or with no key, any may be."""
     tree = tree_at(node._table_, node._row_)
     if tree is not None and tree.shelves:
-        for each in list(tree.shelves):
-            keys = cast(Watch, each).attributes
+        for watch in list(tree.shelves):
+            keys = watch.attributes
             if keys is None or (bool(keys) if key is None else key in keys):
-                tree.shelves.pop(each, None)
+                tree.shelves.pop(watch, None)

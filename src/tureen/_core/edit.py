@@ -70,9 +70,13 @@ def rename(tag: Node, name: str) -> None:
     """Change a tag's name, and nothing that followed from the old one."""
     attributes.attrs_of(tag)
     table: Table = tag._table_
-    is_void = traits_of(tag).is_void(tag._name_)
-    set_traits(tag, edited=True, can_be_empty=is_void, text_kinds=usual_text_kinds(tag))
-    table.set_name(tag._row_, name)
+    row: int = tag._row_
+    traits = table.traits(row).copy()
+    traits.can_be_empty, traits.text_kinds = traits.is_void(table.name(row)), usual_text_kinds(tag)
+    traits.edited = True
+    cache.note_rename(tag, table.name(row), name)
+    table.set_traits(row, traits)
+    table.set_name(row, name)
     tag._name_ = name
 
 

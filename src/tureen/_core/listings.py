@@ -29,12 +29,10 @@ def listing_of(tag: Node) -> Listing:
         return listing
     make = table.traits_column[row].dialect.factory.child_list
     listing = Listing(make(tag, child_nodes(table, row)))
-    publishing.acquire()
-    if table.listings is None:
-        table.listings = {}
-    listing = table.listings.setdefault(row, listing)
-    publishing.release()
-    return listing
+    with publishing:
+        if table.listings is None:
+            table.listings = {}
+        return table.listings.setdefault(row, listing)
 
 
 def listing_at(table: Table, row: int) -> Listing | None:

@@ -31,12 +31,28 @@ _NO_VALUE: Final[list[Value]] = [NO_ATTRIBUTES]
 _ONE: Final = [1]
 
 
+class Watch:
+    """What a remembered result depends on. Make each one once, as a constant.
+
+    Args:
+        tags: Which tags of these names there are, and where. None means every node, text too.
+        attributes: These attributes, on any tag, and where those tags are. None means all.
+    """
+
+    def __init__(self, tags: frozenset[str] | None, attributes: frozenset[str] | None) -> None:
+        self.tags, self.attributes = tags, attributes
+
+    @property
+    def reads_attributes(self) -> bool:
+        return self.attributes is None or bool(self.attributes)
+
+
 class Tree:
     """What readers have remembered of one tree. See `cache`."""
 
     def __init__(self, root: Link) -> None:
         self.root = root
-        self.shelves: dict[object, dict[object, object]] = {}
+        self.shelves: dict[Watch, dict[object, object]] = {}
 
 
 class Link:

@@ -173,7 +173,8 @@ class TreeBuilder:
     def _dialect(self) -> Dialect:
         dialect = Dialect(FACTORY, self.attribute_dict_class, self.attribute_value_list_class)
         dialect.is_xml, dialect.builder_class = bool(self.is_xml), type(self)
-        dialect.multi_valued, dialect.void = self.cdata_list_attributes, self.empty_element_tags
+        rules, dialect.void = self.cdata_list_attributes, self.empty_element_tags
+        dialect.multi_valued = rules if isinstance(rules, Mapping) else None
         dialect.preserve_whitespace = self.preserve_whitespace_tags
         dialect.string_containers = self.string_containers or {}
         for name, value in self._SYNTAX.items():

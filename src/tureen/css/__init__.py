@@ -83,7 +83,7 @@ class CSS:
     ) -> ResultSet[Tag]:
         """Return the descendants that match, at most `limit` of them."""
         compiled = self.compile(select, namespaces, flags, **kwargs)
-        return ResultSet(None, _binding.selection(compiled, self.tag).descendants(limit or 0))
+        return ResultSet(None, _binding.selection(compiled, self.tag).descendants(int(limit or 0)))
 
     def iselect(
         self,
