@@ -177,6 +177,7 @@ class BeautifulSoup(Tag):
         if parse.errors or parse.list_errors:
             self._parse_errors = parse.list_errors or parse.errors
         if self.parse_only is not None:
+            parse.traits.dialect.is_well_formed = False
             table = core.strain(table, *self.parse_only._row_test(for_records=False))
         core.become_document(self, table, self.ROOT_TAG_NAME, len(markup))
         if self.element_classes and any(
@@ -311,7 +312,9 @@ class BeautifulSoup(Tag):
             return markup
         is_named = eventual_encoding and eventual_encoding not in PYTHON_SPECIFIC_ENCODINGS
         encoding = f' encoding="{eventual_encoding}"' if is_named else ""
-        return f'<?xml version="1.0"{encoding}?>\n{markup}'
+        standalone = core.traits_of(self).dialect.standalone
+        standalone = standalone and f' standalone="{standalone}"'
+        return f'<?xml version="1.0"{encoding}{standalone}?>\n{markup}'
 
     def __getstate__(self) -> dict[str, Any]:
         # The filter has done its work, and may hold functions that cannot be pickled.

@@ -44,7 +44,7 @@ def test_a_namespace_that_the_doctype_supplies(read):
 
 
 def test_xml_space(read):
-    soup = read('<r><a xml:space="preserve"><b>  </b><c xml:space="default">  </c>\t</a>  </r>')
+    soup = read('<r><a xml:space="preserve"><b>  </b><c xml:space="default">  <d/></c>\t</a>  </r>')
     assert list(soup.strings) == ["  ", " ", "\t", " "]
 
 

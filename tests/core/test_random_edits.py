@@ -24,7 +24,8 @@ def random_markup(rng, depth=4):
             pieces.append(f"<{name}{attrs}>{random_markup(rng, depth - 1)}</{name}>")
         else:
             pieces.append(rng.choice(["one", "two &amp; ", " ", "\n ", "<br/>", "<!--note-->"]))
-    return "".join(pieces)
+    markup = "".join(pieces)
+    return markup if markup.strip() else " "  # In XML we keep other white space that stands alone.
 
 
 def check_invariants(root):

@@ -112,6 +112,7 @@ def test_names_and_values_read_back_the_same(builder, place):
         text = "q" * (seed % 2) + junk(random.Random(seed), 2).lower().replace("script", "")
         name, key, value = (text if place == each else "q" for each in ("name", "key", "value"))
         soup = BeautifulSoup("<div><i>end</i></div>", builder)
+        soup.div.attrs = {"xmlns:x": "urn:x", "xmlns:qx": "urn:qx"}
         soup.i.insert_before(soup.new_tag(name, attrs={key: value}))
         if again := written_and_read(soup, builder):
             written += 1

@@ -47,6 +47,7 @@ from tureen._core.dialect import (
     DROP_FIRST_NEWLINE,
     RAW_TEXT_ELEMENTS,
     TEXT_ONLY_ELEMENTS,
+    UNREAD,
     XHTML,
     XML_NAMESPACE,
     XMLNS_NAMESPACE,
@@ -89,6 +90,7 @@ from tureen._core.lifetime import collect_if_due, note_tree
 from tureen._core.listings import contents, forget_contents, index
 
 # Write markup.
+from tureen._core.narrow import check_spelling
 from tureen._core.prettify import IndentingPrinter
 from tureen._core.printer import Printer, Style, is_raw_text, print_string
 

@@ -17,6 +17,9 @@ XHTML: Final = "http://www.w3.org/1999/xhtml"
 XML_NAMESPACE: Final = "http://www.w3.org/XML/1998/namespace"
 XMLNS_NAMESPACE: Final = "http://www.w3.org/2000/xmlns/"
 
+#: Marks a reference to an entity that was not read. No text that is parsed from XML holds it.
+UNREAD: Final = "\0"
+
 #: A node, whose class may be the user's own. The core touches only its `_table_` and `_row_`,
 #: and a tag's `_name_`.
 Node = Any
@@ -70,6 +73,7 @@ SETTINGS: Final = (
     "is_xml", "builder_class", "parser_class", "multi_valued", "preserve_whitespace",
     "collapses_whitespace", "void", "string_containers", "element_classes", "dict_class",
     "list_class", "raw_text", "drops_first_newline", "is_sgml_like", "namespaces", "base_url",
+    "doctype", "standalone", "is_well_formed",
 )  # fmt: skip
 _NO_CLASSES: Final[dict[Any, type]] = {}
 _NOWHERE: Final = 0
@@ -81,7 +85,7 @@ class Dialect:
     """The settings of one parse. Rows keep them wherever they are moved.
 
     A new one has the settings of a node that no builder made. Once a row has it, it stays as it
-    is, except that `namespaces` grows during the parse.
+    is, except for what the parse learns of the document: `namespaces`, and the fields after it.
     """
 
     def __init__(self, factory: Factory, dict_class: type, list_class: type) -> None:
@@ -104,10 +108,16 @@ class Dialect:
         self.drops_first_newline = False
         #: Whether it has html.parser's own syntax, with CDATA sections and Unicode white space.
         self.is_sgml_like = False
+        self.base_url: str | None = None
         #: The first URI that the document gave to each prefix.
         self.namespaces: dict[str, str] = {}
-        self.base_url: str | None = None
         self._where_listed: dict[str, int] = {}
+        #: An XML document's doctype with its internal subset, which the node's text lacks.
+        self.doctype = ""
+        #: What its XML declaration says: "yes", "no" or nothing.
+        self.standalone = ""
+        #: Whether it is a whole XML document that had no fault.
+        self.is_well_formed = False
         self._traits: dict[object, Traits] = {}
         self._name_columns: dict[str, list[str]] = {}
 
@@ -184,7 +194,7 @@ def _has(names: Container[str] | None, key: str) -> bool:
 #: The fields of `Traits` that pickles store, besides the dialect and the class.
 TRAITS: Final = (
     "namespace", "prefix", "hidden", "can_be_empty", "text_kinds", "edited", "inherited", "base",
-    "decomposed",
+    "decomposed", "declared", "unread",
 )  # fmt: skip
 
 
@@ -216,6 +226,11 @@ class Traits:
         #: The base URL of the place that the tag was taken from, or "" if that had none.
         self.base: str | None = None
         self.decomposed = False
+        #: The `xmlns` attributes that the tag was parsed with.
+        self.declared: Declarations = ()
+        #: Each parsed value that refers to an entity that was not read, with `UNREAD` for that "&".
+        #: The key is the attribute's name, or "" for a string.
+        self.unread: dict[str, str] | None = None
         self._column: list[Traits] | None = None
         self._variant: Traits | None = None
 
@@ -241,6 +256,7 @@ class Traits:
         twin.hidden, twin.can_be_empty = self.hidden, self.can_be_empty
         twin.text_kinds, twin.inherited = self.text_kinds, self.inherited
         twin.base, twin.decomposed = self.base, self.decomposed
+        twin.declared, twin.unread = self.declared, self.unread
         return twin
 
     def replace(self, **changes: Any) -> Traits:

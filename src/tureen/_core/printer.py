@@ -2,25 +2,34 @@
 
 from __future__ import annotations
 
+import functools
+import re
 from collections.abc import Callable, Container, Iterable
 from typing import Any, Final
 
-from tureen._core import attributes, safety
+from tureen._core import attributes, narrow, safety
+from tureen._core.cache import root
 from tureen._core.columns import Live, join_tokens, value_text
 from tureen._core.cursor import at
 from tureen._core.dialect import (
     DROP_FIRST_NEWLINE,
     RAW_TEXT_ELEMENTS,
     TEXT_ONLY_ELEMENTS,
+    UNREAD,
     XHTML,
     Dialect,
     Node,
     Traits,
 )
+from tureen._core.namespaces import declare_namespaces
+from tureen._core.relatives import first_child
 from tureen._core.rows import Rows, Visitor
 from tureen._escapes import escape, quote
 
 _SPECIAL_NAMES: Final = TEXT_ONLY_ELEMENTS | DROP_FIRST_NEWLINE | {"meta"}
+# HTML, 13.2.6.4.7: a browser that runs scripts reads a <noscript> as raw text.
+_READ_AS_TEXT: Final = (TEXT_ONLY_ELEMENTS | {"noscript"}) - {"plaintext"}
+_NO_NAMES: Final[frozenset[str]] = frozenset()
 
 
 class Style:
@@ -64,8 +73,34 @@ class Style:
         """A comment or the like, with its delimiters. None means: write it as text."""
         # In a raw text element, delimiters mean nothing, and the element's own check applies.
         if is_raw or not self.is_checked(traits):
+            if self.is_xml and _is_parsed_doctype(traits, text):
+                text = traits.dialect.doctype
             return f"{kind.PREFIX}{text}{kind.SUFFIX}"
-        return safety.delimited(kind.PREFIX, text, kind.SUFFIX, self.is_xml, dialect)
+        is_ours = self.substitute is not None
+        return safety.delimited(kind.PREFIX, text, kind.SUFFIX, self.is_xml, dialect, is_ours)
+
+
+def _is_parsed_doctype(traits: Traits, text: str) -> bool:
+    """Whether this is the node of its dialect's `doctype`."""
+    whole = traits.dialect.doctype
+    if traits.edited or traits.node_class.PREFIX != "<!DOCTYPE " or not whole:
+        return False
+    return whole == text or whole.startswith(f"{text} [")
+
+
+def doctype_over(node: Node) -> str | None:
+    """The parsed XML doctype that a node's document now has, or "". None if it is in none."""
+    top = root(node)
+    if not at(top).traits.is_document:
+        return None
+    child = first_child(top)
+    place = at(top if child is None else child)
+    while not place.is_tag:
+        if _is_parsed_doctype(place.traits, place.text):
+            return place.traits.dialect.doctype
+        if not place.to_next_sibling():
+            break
+    return ""
 
 
 def is_raw_text(name: str, traits: Traits, declared: Container[str], is_xml: bool) -> bool:
@@ -105,11 +140,15 @@ class Printer(Visitor):
     def __init__(self, top: Node, style: Style, encoding: str | None) -> None:
         self.rows, self.style, self.encoding = Rows(top), style, encoding
         self.dialect = self.rows.traits(0).dialect
+        if style.is_xml and self.dialect.is_xml:
+            declare_namespaces(self.rows, top, style.escapes)
         self.pieces: list[str] = []
         #: What will close each open element.
         self.end_tags: list[str] = []
         self._specials: list[_Special] = []
         self._has_checked_rows = False
+        self._doctype: str | None = None
+        self._enclosing: dict[int, frozenset[str]] = {}
         self._is_narrow = style.escapes and not (encoding or "utf").lower().startswith("utf")
         # What the latest rows showed to need no more than the usual treatment.
         self._usual_tag: Traits | None = None
@@ -174,7 +213,8 @@ class Printer(Visitor):
             self._has_checked_rows = True
             safety.check_name(full_name, True, style.is_xml, self.dialect.is_sgml_like)
         stored = self.rows.stored_attributes(row)
-        is_plain = style.substitute is not None and not (style.empty_is_bare or traits.inherited)
+        is_rare = style.empty_is_bare or traits.inherited or traits.unread
+        is_plain = style.substitute is not None and not is_rare
         if is_plain and not (is_checked or is_special or traits.prefix):
             self._usual_tag, self._usual_names[name] = traits, f"</{name}>"
         if is_plain and not isinstance(stored, Live) and not (stored and is_checked):
@@ -257,8 +297,22 @@ class Printer(Visitor):
                 safety.check_xml_characters(value)
             elif is_checked and "\0" in value and _cleans_input(traits.dialect):
                 safety.refuse_null(value)
-            markup = f"{markup} {name}={quote(style.escape_value(value))}"
+            escaped = self._with_references(traits, str(name), value) if traits.unread else None
+            markup = f"{markup} {name}={quote(escaped or style.escape_value(value))}"
         return markup
+
+    def _with_references(self, traits: Traits, key: str, value: str) -> str | None:
+        """A value with its references to unread entities, while their doctype is still over it."""
+        marked = (traits.unread or {}).get(key)
+        if marked is None or not self.style.is_xml or marked.replace(UNREAD, "&") != value:
+            return None
+        if self._doctype is None:
+            self._doctype = doctype_over(self.rows.node(0)) or ""
+        if self._doctype != traits.dialect.doctype:
+            return None
+        style, pieces = self.style, re.split(f"{UNREAD}([^;]*;)", marked)
+        substitute: Any = style.escape_value if key else style.formatter.substitute
+        return "".join([f"&{p}" if at % 2 else substitute(p) for at, p in enumerate(pieces)])
 
     def string(self, row: int) -> str:
         if self.rows.traits_column[row] is self._usual_text and not self._specials:
@@ -271,6 +325,10 @@ class Printer(Visitor):
         can_escape = not traits.node_class._is_preformatted
         if self.style.is_checked(traits):
             self._has_checked_rows = True
+            if not (can_escape or self.style.is_xml) and "</" in markup:
+                safety.check_inside(set(self._names_around(row) & _READ_AS_TEXT), markup)
+        if self._is_narrow and self.style.is_xml and not (can_escape or markup.isascii()):
+            markup = narrow.fitted_xml(markup, self.encoding or "")
         if self.style.is_xml and self.style.escapes and can_escape:
             markup = markup.replace("\r", "&#13;")  # XML, 2.11: a parser would make it a newline.
         elif traits.edited:
@@ -285,6 +343,8 @@ class Printer(Visitor):
     def _spelt(self, row: int, is_raw: bool) -> str:
         style, traits, text = self.style, self.rows.traits(row), self.rows.text(row)
         kind, substitute = traits.node_class, style.substitute
+        if traits.unread and (with_references := self._with_references(traits, "", text)):
+            return with_references
         if substitute is None or kind.output_ready is not kind._usual_output:
             ready: str = self.rows.node(row).output_ready(style.formatter)
             return ready
@@ -306,18 +366,35 @@ class Printer(Visitor):
         return markup.replace("\r", "&#13;") if can_escape else markup
 
     def _fitted(self, row: int, code: str) -> str:
-        from tureen._core.code_escapes import escape_code  # Few programs need it, or its json.
-
         script_type = self.rows.attribute(row, "type") or ""
-        return escape_code(self.rows.name(row).lower(), script_type, code, self.encoding or "")
+        return narrow.fitted_code(
+            self.rows.name(row).lower(), script_type, code, self.encoding or ""
+        )
 
     def _check_text_only(self, special: _Special) -> None:
         first = special.first_piece if special.row or self.end_tags[0] else 0
         content = "".join(self.pieces[first:])
         if "<" in content:
-            in_foreign = special.is_raw and _is_in_foreign_content(self.rows.node(special.row))
-            name = self.rows.name(special.row).lower()
+            name, around = self.rows.name(special.row).lower(), self._names_around(special.row)
+            in_foreign = "svg" in around or "math" in around
+            in_foreign = in_foreign or (name != "script" and "select" in around)
             safety.check_text_only(name, content, special.is_raw, in_foreign)
+            safety.check_inside(set(around & _READ_AS_TEXT) - {name}, content)
+
+    def _names_around(self, row: int) -> frozenset[str]:
+        """The ancestors that change how a browser reads what they hold."""
+        rows, known, path = self.rows, self._enclosing, []
+        while (row := rows.parent(row)) >= 0 and row not in known:
+            path.append(row)
+        if row < 0 and row not in known:
+            above, outer = at(rows.node(0)), []
+            while above.to_parent():
+                outer.append(above.name)
+            known[row] = functools.reduce(_names_inside, reversed(outer), _NO_NAMES)
+        names = known[row]
+        for row in reversed(path):
+            names = known[row] = _names_inside(names, rows.name(row))
+        return names
 
 
 def _cleans_input(dialect: Dialect) -> bool:
@@ -325,9 +402,8 @@ def _cleans_input(dialect: Dialect) -> bool:
     return dialect.is_xml is False and not dialect.is_sgml_like
 
 
-def _is_in_foreign_content(tag: Node) -> bool:
-    above = at(tag)
-    while above.to_parent() and above.name.lower() != "foreignobject":
-        if above.name in ("svg", "math"):
-            return True
-    return False
+def _names_inside(names: frozenset[str], name: str) -> frozenset[str]:
+    name = name.lower()
+    if name == "foreignobject":  # HTML, 13.2.6: it holds HTML, if it is SVG's.
+        return names - {"svg"}
+    return names | {name} if name in _READ_AS_TEXT or name in ("svg", "math", "select") else names

@@ -15,6 +15,7 @@ from tureen._xml_syntax import FORBIDDEN_CHARACTER, NAME, QUOTED
 
 # Later patch releases of Python made html.parser follow the standard.
 _ENDS_NAMES_AT_ANY_SPACE = not hasattr(html.parser, "locatetagend")
+_OPENS_MARKUP = "<[a-zA-Z/!?]"
 
 
 def _refuse(what: str, text: str, why: str) -> NoReturn:
@@ -49,12 +50,32 @@ def refuse_null(text: str) -> NoReturn:
     _refuse("the text", text[max(text.index("\0") - 20, 0) :], "HTML has no way to hold U+0000")
 
 
-def delimited(prefix: str, text: str, suffix: str, is_xml: bool, dialect: Dialect) -> str | None:
+def refuse_prefix(prefix: str) -> NoReturn:
+    raise ValueError(
+        f"Cannot write the prefix {prefix!r}: nothing declares it, so the document would no longer "
+        f'be well-formed. Set the attribute "xmlns:{prefix}" on the tag or on one above it.'
+    )
+
+
+def check_encodable(what: str, text: str, encoding: str) -> None:
+    """For the places where a reference would be read as it is written."""
+    try:
+        text.encode(encoding)
+    except UnicodeEncodeError as error:
+        why = f"{encoding} lacks {text[error.start]!r} (UTF-8 has it), and it has no escape here"
+        _refuse(what, text, why)
+
+
+def delimited(
+    prefix: str, text: str, suffix: str, is_xml: bool, dialect: Dialect, is_minimal: bool
+) -> str | None:
     """Write a comment, CDATA section, doctype or instruction. None means: write it as text."""
     if prefix == "<![CDATA[":
         # Outside SVG and MathML, a browser takes CDATA for a comment that ends at the first ">".
-        if not (is_xml or dialect.is_sgml_like) and ">" in text:
-            return None
+        if not is_xml and ">" in text:
+            # A formatter of the user's own keeps the section, where no tag can come of that.
+            if is_minimal or not dialect.is_sgml_like or re.search(_OPENS_MARKUP, text):
+                return None
         end = r"\]\s*\](?=\s*>)" if dialect.is_sgml_like else r"\]\](?=>)"
         return prefix + re.sub(end, r"\g<0>]]><![CDATA[", text) + suffix
     if prefix == "<!--":
@@ -89,16 +110,21 @@ _XML_DOCTYPE = (
 
 def check_text_only(name: str, content: str, is_raw: bool, in_foreign: bool) -> None:
     """Check the content of an element that only its own end tag can end, such as <script>."""
-    if name == "plaintext":
-        return
     what = f"in a <{name}> the text"
     if name == "script" and "<!--" in content and _hides_end_of_script(content):
         _refuse(what, content, "'<!--' and '<script' together hide the end tag")
-    if found := re.search(rf"(?i)</\s*{name}[\s/>]", content):
+    if name != "plaintext" and (found := re.search(rf"(?i)</\s*{name}[\s/>]", content)):
         hint = r" (in JavaScript and JSON, write '<\/')" if name == "script" else ""
         _refuse(what, content, f"{found[0]!r} would end it{hint}")
     if is_raw and in_foreign and re.search(r"<(?!!\[CDATA\[)[a-zA-Z/!?]|\]\]>.*\]\]>", content):
-        _refuse(what, content, "inside <svg> and <math> a browser reads its '<' as markup")
+        _refuse(what, content, "inside <svg>, <math> and <select> a browser reads '<' as markup")
+
+
+def check_inside(outer_names: set[str], text: str) -> None:
+    """Check a comment or a script, inside elements that a browser may read as one text."""
+    for name in outer_names:
+        if found := re.search(rf"(?i)</{name}[\s/>]", text):
+            _refuse(f"in a <{name}> the text", text, f"{found[0]!r} would end that for a browser")
 
 
 def _hides_end_of_script(content: str) -> bool:

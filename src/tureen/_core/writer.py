@@ -8,7 +8,7 @@ from typing import Any, Final
 from tureen._core import attributes, lifetime
 from tureen._core.columns import NO_ATTRIBUTES, Position, Token, Value, pack_position
 from tureen._core.cursor import Walk
-from tureen._core.dialect import MOST_NAMES, Node, Traits
+from tureen._core.dialect import MOST_NAMES, UNREAD, Node, Traits
 from tureen._core.rows import Rows
 from tureen._core.table import DOCUMENT_NAME, Table
 
@@ -62,6 +62,7 @@ class Writer:
         # Most text comes in one piece. Any more wait in `_later_pieces`.
         self._piece: str | None = None
         self._later_pieces: list[str] = []
+        self._has_unread = False
         # Ordinary names seen so far. One lookup both skips `_enter` and shares the string.
         self._ordinary: dict[str, str] = {}
         text = self._string_traits(dialect.factory.string_class)
@@ -85,7 +86,7 @@ class Writer:
     def end(self, name: object = None) -> None:
         """Close the innermost element, whatever name is given."""
         if self._piece is not None:
-            self.end_text()
+            self.end_text(None, True)
         row = self.open_rows.pop()
         self._sizes[row] = len(self._sizes) - row
         context = self.context
@@ -99,7 +100,13 @@ class Writer:
         else:
             self._later_pieces.append(text)
 
-    def end_text(self, kind: type | None = None) -> None:
+    def unread_reference(self, marked: str) -> None:
+        """Add a reference to an entity that was not read, which starts with `UNREAD`."""
+        self.data("")
+        self.data(marked)
+        self._has_unread = True
+
+    def end_text(self, kind: type | None = None, is_last: bool = False) -> None:
         """End the text so far, as a string of the given kind or of the usual one."""
         text = self._piece
         if text is None:
@@ -109,11 +116,21 @@ class Writer:
             self._later_pieces.insert(0, text)
             text = "".join(self._later_pieces)
             self._later_pieces.clear()
+            if self._has_unread:
+                self._has_unread = False
+                if UNREAD in text:
+                    traits = self.context.text.replace(unread={"": text})
+                    self._add_string(text.replace(UNREAD, "&"), traits)
+                    return
         # As Beautiful Soup has it, even `<!---->` holds a space.
         if self.context.collapses and (not text or text.isspace()):
-            if not text.strip(_ASCII_SPACES):
+            if not text.strip(_ASCII_SPACES) and not (is_last and self._is_xml_value()):
                 text = "\n" if "\n" in text else " "
         self._add_string(text, self.context.text if kind is None else self._string_traits(kind))
+
+    def _is_xml_value(self) -> bool:
+        """Whether the last text is all that its element holds, and so is data and not layout."""
+        return bool(self.traits.dialect.is_xml) and self.open_rows[-1] == len(self._names) - 1
 
     def _add_string(self, text: Value, traits: Traits) -> None:
         self._names.append("")
@@ -143,6 +160,10 @@ class Writer:
     def set_traits(self, traits: Traits) -> None:
         """Give the newest tag other traits than the ordinary ones."""
         self._traits[-1] = traits
+
+    def set_unread(self, unread: dict[str, str]) -> None:
+        """Say where the newest row refers to entities that were not read."""
+        self._traits[-1] = self._traits[-1].replace(unread=unread)
 
     def set_position(self, line: int | None, column: int | None) -> None:
         """Say where the newest tag is in the source."""

@@ -43,7 +43,7 @@ class Parse:
         self.errors: list[ParseError] = []
         #: For a parser whose errors cost time to list: lists them when they are asked for.
         self.list_errors: Callable[[], list[ParseError]] | None = None
-        self.replaced_characters = False
+        self.replaced_characters = self.has_faults = False
         self.open_names = OpenNames()
         self._prefixes_vary = False
         spare = _spare.__dict__.pop("pair", None)
@@ -58,6 +58,7 @@ class Parse:
         if self.raises:
             raise ParserRejectedMarkup(f"The markup has a fault at {error}")
         self.errors.append(error)
+        self.has_faults = True
 
     def traits_for(self, namespace: str | None, prefix: str | None) -> Traits:
         return self.traits.dialect.traits(self.traits.node_class, namespace, prefix)
@@ -114,7 +115,7 @@ class Parse:
             self.writer.end_text()
             rows = self.writer.rows()
             self.writer.begin(self.traits)
-            rows.visit(_Replay(rows, self.relay))
+            rows.visit(_Replay(rows, self.relay, self.writer))
 
     def finish(self) -> Table:
         return self.writer.finish()
@@ -127,20 +128,32 @@ class Parse:
 class _Replay(Visitor):
     """Describes parsed rows to a soup, event by event."""
 
-    def __init__(self, rows: Rows, soup: Node) -> None:
-        self._rows, self._soup = rows, soup
+    def __init__(self, rows: Rows, soup: Node, writer: Writer) -> None:
+        self._rows, self._soup, self._writer = rows, soup, writer
 
     def enter(self, row: int) -> bool:
         rows, traits = self._rows, self._rows.traits(row)
         name, attrs, (line, column) = rows.name(row), dict(rows.attributes(row)), rows.position(row)
         position = () if line is None else (line, column)
+        count = self._writer.row_count
         self._soup.handle_starttag(name, traits.namespace, traits.prefix, attrs, *position)
+        self._pass_on_unread(traits, count)
         return True
 
     def leave(self, row: int) -> None:
         self._soup.handle_endtag(self._rows.name(row), self._rows.traits(row).prefix)
 
     def text(self, row: int) -> None:
-        kind = self._rows.traits(row).node_class
-        self._soup.handle_data(self._rows.text(row))
+        rows, traits, count = self._rows, self._rows.traits(row), self._writer.row_count
+        kind, text = traits.node_class, rows.text(row)
+        if kind._is_preformatted:
+            self._writer.end_text()
+        self._soup.handle_data(text)
+        if traits.dialect.is_xml and text.isspace() and not kind._is_preformatted:
+            return  # The next event tells the writer whether this is a value.
         self._soup.endData(kind if kind._is_preformatted else None)
+        self._pass_on_unread(traits, count)
+
+    def _pass_on_unread(self, traits: Traits, count: int) -> None:
+        if traits.unread and self._writer.row_count > count:
+            self._writer.set_unread(traits.unread)

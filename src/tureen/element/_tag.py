@@ -511,9 +511,10 @@ class Tag(PageElement):
         """Return this tag as bytes, with a `<meta>` charset rewritten to match.
 
         Characters that the encoding lacks become references such as `&#9731;`, or escapes in
-        scripts and styles.
+        scripts and styles. In a name or a comment, which have neither, they raise ValueError.
         """
-        return self.decode(indent_level, encoding, formatter).encode(encoding, errors)
+        markup = self.decode(indent_level, encoding, formatter)
+        return _encoded(self, True, markup, encoding, formatter, errors)
 
     def encode_contents(
         self,
@@ -523,7 +524,7 @@ class Tag(PageElement):
     ) -> bytes:
         """Return the markup inside this tag as bytes."""
         markup = self.decode_contents(indent_level, encoding, formatter)
-        return markup.encode(encoding, "xmlcharrefreplace")
+        return _encoded(self, False, markup, encoding, formatter, "xmlcharrefreplace")
 
     @overload
     def prettify(self, encoding: None = None, formatter: FormatterChoice = "minimal") -> str: ...
@@ -861,6 +862,20 @@ def _print(
         return core.Printer(tag, formatter._style(), encoding).print(with_top)
     level = 0 if isinstance(level, bool) else max(level, 0)
     return core.IndentingPrinter(tag, formatter._style(), encoding, level).print(with_top)
+
+
+def _encoded(
+    tag: Tag, with_top: bool, markup: str, encoding: str, formatter: FormatterChoice, errors: str
+) -> bytes:
+    if errors != "xmlcharrefreplace":
+        return markup.encode(encoding, errors)
+    try:
+        return markup.encode(encoding)
+    except UnicodeEncodeError:
+        style = tag.formatter_for_name(formatter)._style()
+    if style.escapes and not encoding.lower().startswith("utf"):
+        core.check_spelling(core.Rows(tag), encoding, style.is_xml, with_top)
+    return markup.encode(encoding, errors)
 
 
 def _holder_of(nodes: Iterable[Any], like: Tag) -> Tag:

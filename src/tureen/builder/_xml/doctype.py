@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from pyexpat import ExpatError, ParserCreate
 
 from tureen._escapes import number_for_digits
-from tureen._xml_syntax import NAME, QUOTED
-from tureen.builder._xml.entities import Entities
+from tureen._xml_syntax import FORBIDDEN_CHARACTER, NAME, QUOTED
+from tureen.builder._xml.entities import SURROGATE_PAIR, Entities, joined_pair
 
 _COMMENT_OR_INSTRUCTION = r"<!--.*?-->|<\?.*?\?>"
 _DECLARATION = rf"""<!(?!--)(?:[^"'<>]++|{QUOTED})*+"""
@@ -20,6 +20,7 @@ _PART = (
     rf"(?s)%[^;\s%<]++;|{_COMMENT_OR_INSTRUCTION}|<(?:!--|\?).*|{_DECLARATION}>?|[^ \t\n\r][^<%]*"
 )
 _ENTITY = rf"""<!ENTITY\s*+(%\s++)?([^\s"'>]++)\s*+({QUOTED})?"""
+_CHARACTER_REFERENCE = rf"{SURROGATE_PAIR}|&#(?:([0-9]+)|x([0-9a-fA-F]+));"
 _NDATA = r"""["']\s++NDATA\s[^"']*+\Z"""
 _ATTRIBUTE_LIST = r"<!ATTLIST\s++([^\s>]++)"
 _ATTRIBUTE = (
@@ -35,6 +36,7 @@ class DTD:
         is_standalone: Whether the XML declaration says that the rest of the DTD does not matter.
         is_partial: Whether there may be declarations that were not read.
         unparsed: The entities that are not XML, and so cannot be referred to.
+        subset: The internal subset, without whatever in it is not well-formed.
         types: For an element, the declared type of each attribute.
         namespaces: For an element, the `xmlns` attributes that it has by default.
     """
@@ -42,6 +44,7 @@ class DTD:
     def __init__(self) -> None:
         self.entities = Entities()
         self.is_present = self.is_standalone = self.is_partial = False
+        self.subset = ""
         self.unparsed: set[str] = set()
         self.types: dict[str, dict[str, str]] = {}
         self.namespaces: dict[str, dict[str, str]] = {}
@@ -51,6 +54,9 @@ class DTD:
         if name not in types and default is not None and re.fullmatch(f"xmlns(?::{NAME})?", name):
             self.namespaces.setdefault(element, {})[name] = default
         types.setdefault(name, kind)
+
+    def whole_text(self, heading: str) -> str:
+        return f"{heading} [{self.subset}]" if self.subset.strip() else heading
 
     def read(
         self,
@@ -71,6 +77,7 @@ class DTD:
         parts = re.compile(_PART).finditer
         sources = [parts(doctype.string, *doctype.span(2))] if doctype[2] else []
         index = 0
+        faulty: dict[int, int] = {}
         while sources:
             found = next(sources[-1], None)
             if found is None:
@@ -86,15 +93,20 @@ class DTD:
                 continue
             if not all(_is_well_formed(f'<!DOCTYPE a SYSTEM "" [{p}]>') for p in _singly(part)):
                 report(f"The doctype holds {part[:60]!r}, which is not well-formed.", index)
+                if len(sources) == 1:
+                    faulty[index] = found.end()
             elif re.match(r"<(?:!ENTITY\s+%?|!NOTATION|\?)\s*+[^\s:]*+:", part):
                 report("This kind of name may not hold a colon.", index)
             self._declare(part, parameters, lambda value: check_value(value, index))  # noqa: B023
+        edges = [doctype.start(2), *(at for span in faulty.items() for at in span), doctype.end(2)]
+        subset = "".join(doctype.string[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True))
+        self.subset = re.sub(FORBIDDEN_CHARACTER, "\ufffd", subset)
         return " ".join(f'"{w[1:-1]}"' if w[0] == "'" and '"' not in w else w for w in words)
 
     def _declare(self, part: str, parameters: dict[str, str], expand: Callable[[str], str]) -> None:
         if entity := re.match(_ENTITY, part):
             is_parameter, name, literal = entity.groups()
-            value = literal and re.sub(r"&#(?:([0-9]+)|x([0-9a-fA-F]+));", _read, literal[1:-1])
+            value = literal and re.sub(_CHARACTER_REFERENCE, _read, literal[1:-1])
             if is_parameter:
                 parameters.setdefault(name, value or "")
                 return
@@ -125,6 +137,8 @@ def _singly(part: str) -> Iterator[str]:
 
 
 def _read(reference: re.Match[str]) -> str:
+    if reference.lastindex is None:
+        return joined_pair(reference[0])
     number = number_for_digits(reference[1] or reference[2], 10 if reference[1] else 16)
     return chr(number) if number <= 0x10FFFF else "\ufffd"
 

@@ -12,6 +12,22 @@ EXPANSION_FACTOR = 10
 MAX_NESTING = 40
 
 NAMED_REFERENCE = r"&([^#;&<\s]*+);"
+# Programs that think in UTF-16 write a character as references to its two halves.
+HIGH_SURROGATE = r"&#(?:0*+(?:5529[6-9]|55[3-9]\d\d|56[0-2]\d\d|563[01]\d)|(?i:x0*+d[89ab]\w\w));"
+_LOW_SURROGATE = (
+    r"&#(?:0*+(?:563[2-9]\d|56[4-9]\d\d|57[0-2]\d\d|573[0-3]\d|5734[0-3])|(?i:x0*+d[c-f]\w\w));"
+)
+SURROGATE_PAIR = (
+    (HIGH_SURROGATE + _LOW_SURROGATE).replace(r"\d", "[0-9]").replace(r"\w", "[0-9a-f]")
+)
+
+
+def joined_pair(references: str) -> str:
+    halves = [
+        chr(int(digits.lstrip("0"), 16 if x else 10))
+        for x, digits in re.findall(r"#([xX]?)(\w+)", references)
+    ]
+    return "".join(halves).encode("utf-16", "surrogatepass").decode("utf-16")
 
 
 class Entities:

@@ -26,6 +26,8 @@ class _Scope:
         self.shadowed: dict[str, str] = {}
         self.elements: dict[str, tuple[str, Traits]] = {}
         self.attributes: dict[str, str] = {}
+        #: The traits of the element that makes these declarations, for each of its usual ones.
+        self.declaring: dict[Traits, Traits] = {}
         self.inner: dict[object, _Scope] = {}
 
     def with_prefixes(self, declared: dict[str, str]) -> _Scope:
@@ -36,6 +38,14 @@ class _Scope:
                 self.inner.clear()
             self.inner[key] = _Scope(declared, self)
         return self.inner[key]
+
+    def traits_of_declarer(self, usual: Traits) -> Traits:
+        if usual not in self.declaring:
+            if len(self.declaring) > _MOST_INNER_SCOPES:
+                self.declaring.clear()
+            pairs = [(f"xmlns:{p}" if p else "xmlns", uri) for p, uri in self.declared.items()]
+            self.declaring[usual] = usual.replace(declared=tuple(pairs))
+        return self.declaring[usual]
 
 
 class _Bindings:
@@ -126,7 +136,7 @@ class ElementWriter:
             collapses = {"preserve": False, "default": usually}
             space = attrs.get("xml:space", "")
             writer.enter_scope(collapses.get(space, context.collapses), scope)
-        return traits
+        return traits if scope is outer else scope.traits_of_declarer(traits)
 
     def _scope_for(self, attrs: dict[str, str], outer: _Scope) -> _Scope:
         declared = {}

@@ -16,6 +16,7 @@ from pyexpat import ExpatError, ParserCreate
 from typing import Any
 
 from tureen._core import XML_NAMESPACE, Mark
+from tureen._support import plain_newlines
 from tureen.builder._base import LONGEST_WAIT
 from tureen.builder._parse import Parse
 from tureen.builder._xml.doctype import DTD
@@ -49,7 +50,9 @@ class XMLReader:
     def __init__(self, parse: Parse) -> None:
         self._parse, self._writer = parse, parse.writer
         parse.note_prefix("xml", XML_NAMESPACE)
-        self._dtd = DTD()
+        self._dialect, self._dtd = parse.traits.dialect, DTD()
+        #: The doctype's text, and where its internal subset starts.
+        self._doctype = "", 0
         self._elements = ElementWriter(parse, self._position)
         self._repairer: RepairingReader | None = None
         self._in_cdata, self._is_stream = False, True
@@ -98,6 +101,7 @@ class XMLReader:
 
     def close(self) -> None:
         self._read(b"", True)
+        self._dialect.is_well_formed = not self._parse.has_faults
         self._expat = self._elements = self._repairer = None  # type: ignore[assignment]
         self.is_settled = True
 
@@ -169,6 +173,7 @@ class XMLReader:
         if not self._settled_size:
             input_size, self._dtd = self._dtd.entities.input_size, DTD()
             self._dtd.entities.input_size = input_size
+            self._dialect.doctype = self._dialect.standalone = ""
             data = data.removeprefix(codecs.BOM_UTF8)
         self._dtd.entities.spent = spent
         opener = b"<![CDATA[" * in_cdata
@@ -195,6 +200,7 @@ class XMLReader:
 
     def _declaration(self, version: str, encoding: str | None, standalone: int) -> None:
         self._dtd.is_standalone = standalone == 1
+        self._dialect.standalone = {0: "no", 1: "yes"}.get(standalone, "")
         if version not in ("1.0", "1.1"):
             raise _NeedsRepair
 
@@ -202,7 +208,8 @@ class XMLReader:
         self, name: str, system_id: str | None, public_id: str | None, has_subset: bool
     ) -> None:
         expat = self._expat
-        self._writer.string(Doctype, doctype_text(name, public_id, system_id))
+        self._doctype = doctype_text(name, public_id, system_id), expat.CurrentByteIndex
+        self._writer.string(Doctype, self._doctype[0])
         self._dtd.is_partial = system_id is not None
         # The DTD's own comments and instructions are not part of the tree.
         expat.CommentHandler = None
@@ -217,6 +224,10 @@ class XMLReader:
         self._expat.CommentHandler = self._comment
         self._expat.ProcessingInstructionHandler = self._instruction
         self._expat.DefaultHandlerExpand = None
+        heading, start = self._doctype
+        brackets = self._unsettled[start : self._expat.CurrentByteIndex].decode()
+        self._dtd.subset = plain_newlines(brackets.strip()[1:-1])
+        self._dialect.doctype = self._dtd.whole_text(heading)
         self._dtd.is_present = True
         self._check_references()
 

@@ -8,11 +8,12 @@ from __future__ import annotations
 
 import re
 
-from tureen._core import OpenNames
+from tureen._core import UNREAD, OpenNames
 from tureen._xml_syntax import FORBIDDEN_CHARACTER, NAME, QUOTED, SPACE
 from tureen.builder._base import LONGEST_WAIT
 from tureen.builder._parse import Parse
 from tureen.builder._xml.doctype import DOCTYPE, DTD
+from tureen.builder._xml.entities import HIGH_SURROGATE
 from tureen.builder._xml.names import ElementWriter
 from tureen.builder._xml.source import Source
 from tureen.builder._xml.text import REFERENCE, UNQUOTED, TextReader
@@ -68,7 +69,7 @@ class RepairingReader:
         self, parse: Parse, elements: ElementWriter, dtd: DTD, position: tuple[int, int]
     ) -> None:
         self._writer, self._elements, self._dtd = parse.writer, elements, dtd
-        self.source = Source(parse, position)
+        self._dialect, self.source = parse.traits.dialect, Source(parse, position)
         self._report, self._text = self.source.report, TextReader(self.source, dtd)
         self._open = OpenNames()
         for name in self._writer.open_names():
@@ -162,7 +163,10 @@ class RepairingReader:
             self._keep_blanks()
         is_empty = text[end - 2] == "/"
         attrs = self._text.attributes(name, text, tag.end("name"), end - 1 - is_empty)
-        self._elements.start(name, attrs)
+        unread = {key: value for key, value in attrs.items() if UNREAD in value}
+        self._elements.start(name, attrs | {k: v.replace(UNREAD, "&") for k, v in unread.items()})
+        if unread:
+            self._writer.set_unread(unread)
         if is_empty:
             self._writer.end(name)
         else:
@@ -184,7 +188,11 @@ class RepairingReader:
             self._report(f"{reference} is outside the root element.")
         replacement = self._text.enter_entity(reference)
         if replacement is None:
-            self._characters(self._text.characters_for(reference, index), index)
+            characters = self._text.characters_for(reference, index)
+            if characters[0] == UNREAD and self._open.names:
+                self._writer.unread_reference(characters)
+            else:
+                self._characters(characters.replace(UNREAD, "&"), index)
             return
         outer_floor, self._entity_floor = self._entity_floor, len(self._open.names)
         plain = self._dtd.entities.plain_text(reference[1:-1])
@@ -314,6 +322,7 @@ class RepairingReader:
             self._report("The XML declaration is not well-formed.")
         else:
             self._dtd.is_standalone = declaration["standalone"] == "yes"
+            self._dialect.standalone = declaration["standalone"] or ""
         return end.end()
 
     def _doctype(self, text: str, at: int, progress: _Progress) -> int:
@@ -328,13 +337,20 @@ class RepairingReader:
             return _NOT_MARKUP
         if self._has_root or self._dtd.is_present:
             self._report("A doctype may come only once, before the root element.")
-        heading = self._dtd.read(doctype, self._report, self._text.value)
-        self._string(Doctype, re.sub(FORBIDDEN_CHARACTER, "\ufffd", heading))
+        heading = self._dtd.read(doctype, self._report, self._default_value)
+        heading = re.sub(FORBIDDEN_CHARACTER, "\ufffd", heading)
+        self._dialect.doctype = self._dialect.doctype or self._dtd.whole_text(heading)
+        self._string(Doctype, heading)
         return doctype.end()
+
+    def _default_value(self, text: str, index: int) -> str:
+        return self._text.value(text, index).replace(UNREAD, "&")
 
 
 def _may_go_on(token: re.Match[str]) -> bool:
     """Whether more input could make this token part of a longer one."""
     if token[0] == "&":
         return bool(re.compile(_CUT_REFERENCE).match(token.string, token.start()))
+    if token[0].startswith("&#") and re.fullmatch(HIGH_SURROGATE, token[0]):
+        return bool(re.compile(rf"\Z|{_CUT_REFERENCE}").match(token.string, token.end()))
     return token[0][-1] == "]" and token.end() == len(token.string)

@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from html.entities import html5
 
+from tureen._core import UNREAD
 from tureen._escapes import number_for_digits
 from tureen._xml_syntax import FORBIDDEN_CHARACTER, NAME, QUOTED, SPACE
 from tureen.builder._xml.doctype import DTD
-from tureen.builder._xml.entities import PREDEFINED
+from tureen.builder._xml.entities import PREDEFINED, SURROGATE_PAIR, joined_pair
 from tureen.builder._xml.source import Source
 
-REFERENCE = rf"&(?:#[0-9]++;|#[xX][0-9a-fA-F]++;|{NAME};)?"
+REFERENCE = rf"{SURROGATE_PAIR}|&(?:#[0-9]++;|#[xX][0-9a-fA-F]++;|{NAME};)?"
 UNQUOTED = r"""(?!["'])(?:[^\s<>/]|/(?!>))++"""
 _ATTRIBUTE = rf"({SPACE}*+)({NAME})(?:{SPACE}*+={SPACE}*+({QUOTED}|{UNQUOTED})?)?"
 _SPECIAL_IN_VALUE = rf"{REFERENCE}|[<\t\n\r]|{FORBIDDEN_CHARACTER}"
@@ -104,7 +105,10 @@ class TextReader:
         self._source.entity_depth -= 1
 
     def characters_for(self, reference: str, index: int, in_attribute: bool = False) -> str:
-        """What any other reference stands for. One that stands for nothing is kept as text."""
+        """What any other reference stands for. One that stands for nothing is kept as text.
+
+        If that is no fault, it starts with `UNREAD`, so that it can be saved as a reference.
+        """
         name, dtd = reference[1:-1], self._dtd
         if name in PREDEFINED:
             return PREDEFINED[name]
@@ -115,8 +119,9 @@ class TextReader:
             return reference
         if name in dtd.entities.values:
             message = f"The external entity {reference} is never read. It was kept as text."
-            self._report(message, index, is_fault=in_attribute or name in dtd.unparsed)
-            return reference
+            is_fault = in_attribute or name in dtd.unparsed
+            self._report(message, index, is_fault)
+            return reference if is_fault else UNREAD + reference[1:]
         # XML, 4.1: a name may be declared in the part of the DTD that was not read.
         is_fault = dtd.is_standalone or not dtd.is_partial
         characters = html5.get(name + ";")
@@ -124,9 +129,12 @@ class TextReader:
             outcome = "read as in HTML" if characters else "kept as text"
             message = f"The entity {reference} is not declared. It was {outcome}."
             self._report(message, index, is_fault)
-        return characters or reference
+        return characters or (reference if is_fault else UNREAD + reference[1:])
 
     def _numbered_character(self, reference: str, index: int) -> str:
+        if "&" in reference[1:]:
+            self._report("Two references to surrogates were read as one character.", index)
+            return joined_pair(reference)
         is_hex = reference[2] in "xX"
         number = number_for_digits(reference[2 + is_hex : -1], 16 if is_hex else 10)
         if reference[2] == "X":

@@ -1,0 +1,141 @@
+"""Before XML is written, declare each namespace that an edit has left undeclared."""
+
+from __future__ import annotations
+
+from typing import Any, Final
+
+from tureen._core import safety
+from tureen._core.columns import Live, value_text
+from tureen._core.cursor import at
+from tureen._core.dialect import Node, Traits
+from tureen._core.rows import Rows, Visitor
+
+_RESERVED: Final = ("xml", "xmlns")
+
+
+def declare_namespaces(rows: Rows, top: Node, is_strict: bool) -> None:
+    """Add what is needed to the rows' `inherited`. `is_strict` refuses an unknown prefix."""
+    declarer = _Declarer(rows, top, is_strict)
+    declarer.enter(0)
+    rows.visit(declarer)
+
+
+def _prefix_declared_by(key: str) -> str | None:
+    return key[len("xmlns:") :] if key == "xmlns" or key.startswith("xmlns:") else None
+
+
+def _stands_alone(top: Node) -> bool:
+    """Whether this is a whole document. A part is written as it stands among its ancestors."""
+    place = at(top)
+    traits = place.traits
+    if traits.is_document:
+        return True
+    if not (place.to_parent() and place.traits.is_document):
+        return False
+    return traits.dialect.is_well_formed or traits.dialect is not place.traits.dialect
+
+
+class _Declarer(Visitor):
+    def __init__(self, rows: Rows, top: Node, is_strict: bool) -> None:
+        self._rows, self._top = rows, rows.traits(0)
+        self._is_whole = _stands_alone(top)
+        self._refuses = is_strict and self._top.is_document and self._top.dialect.is_well_formed
+        # Each prefix's URI as it will be written, and as it was parsed. Where the two differ, a
+        # program has changed a declaration, and means that for all the names under it.
+        self._written: dict[str, str] = {}
+        self._parsed: dict[str, str] = {}
+        self._undo: list[tuple[int, dict[str, str], str, str | None]] = []
+        #: Traits that need nothing while the declarations stay as they are.
+        self._settled: Traits | None = None
+
+    def enter(self, row: int) -> bool:
+        traits = self._rows.traits_column[row]
+        stored = self._rows.stored_attributes(row)
+        if traits is self._settled and not isinstance(stored, Live) and not _has_prefixes(stored):
+            return True
+        if traits.hidden:
+            return True
+        attrs: Any = stored.attrs if isinstance(stored, Live) else stored
+        own = self._take_declarations(row, traits, attrs)
+        name = self._rows.name(row)
+        if traits.prefix or ":" not in name:
+            self._require(row, traits.prefix or "", traits.namespace, own)
+        elif traits.edited or not traits.dialect.is_xml:
+            self._require_named(row, name, own)
+        for key in attrs:
+            if prefix := getattr(key, "prefix", None):
+                self._require(row, prefix, key.namespace, own)
+            elif ":" in str(key):
+                self._require_named(row, str(key), own)
+        is_plain = traits.dialect.is_xml and not (traits.edited or traits.declared)
+        if is_plain and not (self._undo and self._undo[-1][0] == row):
+            self._settled = traits
+        return True
+
+    def leave(self, row: int) -> None:
+        while self._undo and self._undo[-1][0] == row:
+            _, scope, prefix, uri = self._undo.pop()
+            self._settled = None
+            if uri is None:
+                del scope[prefix]
+            else:
+                scope[prefix] = uri
+
+    def _bind(self, row: int, scope: dict[str, str], prefix: str, uri: str) -> None:
+        self._undo.append((row, scope, prefix, scope.get(prefix)))
+        scope[prefix], self._settled = uri, None
+
+    def _take_declarations(self, row: int, traits: Traits, attrs: Any) -> set[str]:
+        """Return the prefixes that the tag declares itself."""
+        own: set[str] = set()
+        for key, uri in traits.inherited + traits.declared:
+            if (prefix := _prefix_declared_by(key)) is not None:
+                self._bind(row, self._parsed, prefix, uri)
+        for name, value in [*traits.inherited, *attrs.items()]:
+            if (prefix := _prefix_declared_by(str(name))) is not None:
+                self._bind(row, self._written, prefix, value_text(value))
+                own.add(prefix)
+        return own
+
+    def _require_named(self, row: int, name: str, own: set[str]) -> None:
+        """For a name that a program wrote with its prefix, and with no namespace."""
+        if prefix := name.partition(":")[0]:
+            known = self._rows.traits(row).dialect.namespaces.get(prefix)
+            self._require(row, prefix, None if prefix in self._written else known, own)
+
+    def _require(self, row: int, prefix: str, uri: str | None, own: set[str]) -> None:
+        if prefix in own or prefix in _RESERVED:
+            return
+        own.add(prefix)
+        traits, bound = self._rows.traits(row), self._written.get(prefix)
+        if not uri:  # A tag with no namespace joins that of its new place, as a new tag does.
+            if prefix and bound is None and self._refuses:
+                safety.refuse_prefix(prefix)
+            return
+        if bound == uri or (self._parsed.get(prefix) == uri and (bound or not prefix)):
+            return
+        if not prefix and traits.edited and uri in self._parsed.values():
+            return  # A program has taken its prefix away.
+        if bound is None and self._is_bound_outside(traits, prefix, uri):
+            return
+        declaration = f"xmlns:{prefix}" if prefix else "xmlns", uri
+        self._rows.traits_column[row] = traits.replace(inherited=(*traits.inherited, declaration))
+        self._bind(row, self._written, prefix, uri)
+        self._bind(row, self._parsed, prefix, uri)
+
+    def _is_bound_outside(self, traits: Traits, prefix: str, uri: str) -> bool:
+        top = self._top
+        if self._is_whole:
+            return False
+        if traits.dialect is top.dialect:
+            return True
+        if prefix == (top.prefix or ""):
+            return uri == top.namespace
+        return top.dialect.namespaces.get(prefix) == uri
+
+
+def _has_prefixes(attrs: dict[str, str]) -> bool:
+    for key in attrs:
+        if ":" in key:
+            return True
+    return False
