@@ -50,6 +50,9 @@ nav:
       - how-to/tables.md
       - how-to/links.md
       - how-to/metadata-and-forms.md
+      - how-to/embedded-data.md
+      - how-to/dicts.md
+      - how-to/chunks.md
       - how-to/edit.md
       - how-to/output.md
       - how-to/build-xml.md
@@ -60,7 +63,7 @@ nav:
       - how-to/write-a-builder.md
   - Coming from:
       - Beautiful Soup: switching.md
-      - lxml, ElementTree, html.parser: idioms.md
+      - lxml, parsel and others: idioms.md
   - Reference:
       - parsers.md
       - encodings.md

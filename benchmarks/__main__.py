@@ -7,7 +7,7 @@ import warnings
 from importlib.metadata import version
 from pathlib import Path
 
-PARTS = ["jobs", "wide", "extraction", "scaling", "memory", "startup", "streaming"]
+PARTS = ["jobs", "wide", "extraction", "data", "scaling", "memory", "startup", "streaming"]
 LIBRARIES = [
     "beautifulsoup4",
     "lxml",
@@ -16,14 +16,16 @@ LIBRARIES = [
     "selectolax",
     "markdownify",
     "pandas",
+    "extruct",
+    "xmltodict",
 ]
 
 
-def read_pages(paths):
+def read_pages(paths, suffixes=(".html", ".htm")):
     files = [
         file for path in paths for file in (sorted(path.iterdir()) if path.is_dir() else [path])
     ]
-    files = [file for file in files if {".html", ".htm"} & set(file.suffixes)]
+    files = [file for file in files if set(suffixes) & set(file.suffixes)]
     return [gzip.decompress(f.read_bytes()) if f.suffix == ".gz" else f.read_bytes() for f in files]
 
 
@@ -36,6 +38,7 @@ def read_options():
     )
     parser.add_argument("--only", default="", help="a pattern for the names of the `wide` jobs")
     parser.add_argument("--tables", nargs="+", type=Path, help="other pages to take tables from")
+    parser.add_argument("--xml", nargs="+", type=Path, default=[], help="XML files for to_dict")
     parser.add_argument("--chart", type=Path, help="write a chart of the jobs to this SVG file")
     options = parser.parse_args()
     options.pages = read_pages([options.pages])
@@ -47,7 +50,7 @@ def read_options():
 def main():
     # Here, so that the processes which `jobs` starts import only their own library.
     import tureen
-    from benchmarks import chart, extraction, footprint, jobs, scaling, wide
+    from benchmarks import chart, data, extraction, footprint, jobs, scaling, wide
 
     options = read_options()
     pages, parts = options.pages, options.parts
@@ -64,6 +67,8 @@ def main():
         wide.run(pages, options.only)
     if "extraction" in parts:
         extraction.run(pages, read_pages(options.tables) if options.tables else pages)
+    if "data" in parts:
+        data.run(pages, read_pages(options.xml, (".xml", ".nxml")))
     if "scaling" in parts:
         scaling.run()
     if "memory" in parts:

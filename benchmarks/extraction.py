@@ -95,8 +95,12 @@ def cases(pages, table_pages):
 
 
 def run(pages, table_pages):
+    compare("Extraction", cases(pages, table_pages))
+
+
+def compare(title, jobs):
     rows = []
-    for name, (rival, theirs, ours, inputs, must_agree) in cases(pages, table_pages).items():
+    for name, (rival, theirs, ours, inputs, must_agree) in jobs.items():
         rivals = {
             "theirs": lambda theirs=theirs, inputs=inputs: list(map(theirs, inputs)),
             "ours": lambda ours=ours, inputs=inputs: list(map(ours, inputs)),
@@ -107,4 +111,4 @@ def run(pages, table_pages):
         ratio = best["theirs"] / best["ours"]
         rows.append([name, rival, ms(best["theirs"]), ms(best["ours"]), times(ratio)])
     header = ["job", "rival", "rival's time", "tureen's time", "times as fast"]
-    print_table("Extraction, from bytes, in CPU milliseconds", header, rows)
+    print_table(f"{title}, from bytes, in CPU milliseconds", header, rows)

@@ -252,3 +252,20 @@ def test_sitemaps(builder):
     index = "<sitemapindex><sitemap><loc>s.xml</loc></sitemap><loc>Paris</loc></sitemapindex>"
     assert parse(index, builder).get_links() == ["https://e.test/a/s.xml"]
     assert len(parse("<loc>x</loc>", builder).get_links()) == (builder == "lxml-xml")
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<img alt=A src="#" data-src="real.jpg" data-id="x/y">',
+        '<img alt=A src="blank.gif" data-original-set="small.jpg 1x, real.jpg 2x">',
+        '<picture><source data-srcset="real.jpg"><img alt=A></picture>',
+        '<img alt=A src="blank.gif"><noscript><img src="real.jpg"></noscript>',
+    ],
+)
+def test_a_lazy_image_is_made_absolute(html_builder, markup):
+    soup = parse(f"<p>{markup}</p>", html_builder)
+    assert soup.img.get_url() == "https://e.test/a/real.jpg"
+    soup.make_links_absolute()
+    assert soup.to_markdown() == "![A](https://e.test/a/real.jpg)"
+    assert soup.img.get("data-id") in (None, "x/y")

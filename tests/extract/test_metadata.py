@@ -66,9 +66,23 @@ def test_json_ld_blocks(builder):
     assert soup.script.get_json_ld() == [{"n": 5}]
 
 
-@pytest.mark.parametrize("broken", ['{"a": }', "[" * 100_000, '"text"', "{'a': 1}"], ids=range(4))
+@pytest.mark.parametrize("broken", ['{"a": }', "[" * 100_000, '"text"', "{a: b()}"], ids=range(4))
 def test_a_broken_block_hides_no_other(html_builder, broken):
     soup = BeautifulSoup(script("{}") + script(broken) + script('{"n": 1}'), html_builder)
     with pytest.warns(UserWarning, match="block 2 is broken") as caught:
         assert soup.get_json_ld() == [{}, {"n": 1}]
     assert [warning.filename for warning in caught] == [__file__]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"a": ["x&y", /* one */ "/?b&copy=1",], // two\n}',
+        "{a: ['x\\&y', '/?b&copy=1']}",
+        "{&quot;a&quot;: [&quot;x&amp;y&quot;, &quot;/?b&copy=1&quot;]}",
+        "[ {&#34;a&#34;: [&#x22;x&#38;y&#x22;, &#34;/?b&amp;copy=1&#34;,]}]",
+    ],
+)
+def test_json_ld_as_templates_write_it(html_builder, text):
+    soup = BeautifulSoup(script(text), html_builder)
+    assert soup.get_json_ld() == [{"a": ["x&y", "/?b&copy=1"]}]

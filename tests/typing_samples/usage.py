@@ -3,7 +3,7 @@
 import copy
 import re
 from http.client import HTTPResponse
-from typing import assert_type
+from typing import Any, assert_type
 
 import httpx
 import requests
@@ -15,6 +15,7 @@ from tureen import (
     NavigableString,
     PageElement,
     ResultSet,
+    Section,
     SoupStrainer,
     Tag,
     aiterparse,
@@ -60,6 +61,13 @@ def accepted(soup: BeautifulSoup, tag: Tag) -> None:
     assert_type(tag.select_attr("a", "rel", None), str | list[str] | None)
     assert_type(tag.select_url("a"), str)
     assert_type(tag.select_url("a", default=None), str | None)
+    assert_type(tag.get_sections(), list[Section])
+    for headings, content in tag.get_sections():
+        assert_type(headings, tuple[str, ...])
+        assert_type(content, BeautifulSoup)
+    assert_type(tag.get_json("a"), dict[str, Any] | list[Any] | str | int | float | bool | None)
+    assert_type(tag.get_microdata(), list[dict[str, Any]])
+    assert_type(tag.to_dict(lists=["a"]), dict[str, Any])
     tag.string = tag.name = "b"
     tag["checked"] = True
     tag.contents = [tag, "text"]
@@ -98,4 +106,9 @@ def refused(soup: BeautifulSoup, tag: Tag) -> None:
     tag.select_attr("a", "class").split()  # type: ignore[union-attr]
     tag.select_url("a", default=None).strip()  # type: ignore[union-attr]
     tag.select_url("a", None)  # type: ignore[call-overload]
+    tag.get_sections()[0].content.split()  # type: ignore[misc]
+    tag.get_json().keys()  # type: ignore[union-attr]
+    tag.get_json(1)  # type: ignore[arg-type]
+    tag.get_microdata()["@type"]  # type: ignore[call-overload]
+    tag.to_dict(lists=[1])  # type: ignore[list-item]
     BeautifulSoup(5, "lxml")  # type: ignore[arg-type]

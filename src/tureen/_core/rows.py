@@ -55,6 +55,21 @@ class Rows(Columns):
         self.size_column[-1] = 1
         return len(self.size_column) - 1
 
+    def add_range(self, source: Rows, start: int, stop: int) -> None:
+        """Add a range of other rows, as the tree has them, with the ends that they have there.
+
+        A tag that goes on past the range ends with it.
+        """
+        shift = len(self.size_column) - start
+        row, run = start, bisect_right(source._offsets, start) - 1
+        while row < stop:
+            end = min(source._end_of_run(run), stop)
+            first = source._starts[run] + row - source._offsets[run]
+            self._add_run(source._tables[run], first, first + end - row)
+            row, run = end, run + 1
+        for row in range(start, stop):
+            self.size_column[row + shift] = min(source.size_column[row], stop - row)
+
     def add_walked(self, runs: Walk) -> None:
         sizes = self.size_column
         open_rows: list[int] = []  # The tree has no sizes for these.

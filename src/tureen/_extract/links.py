@@ -17,7 +17,7 @@ from tureen._core import (
     traits_of,
     walk,
 )
-from tureen._extract.images import image_address
+from tureen._extract.images import address_attribute, image_address
 from tureen._extract.page_scan import attribute_text, tags_from
 from tureen._support import CONTROLS_AND_SPACE, Memo, warn
 from tureen.exceptions import UnusualUsageWarning
@@ -26,9 +26,8 @@ if TYPE_CHECKING:
     from tureen.element import Tag
 
 _HREFS = ("href", "xlink:href")
-_SOURCE_SETS = ("srcset", "imagesrcset")
 
-_ON_ANY_TAG = frozenset({*_HREFS, *_SOURCE_SETS, "src"})
+_ON_ANY_TAG = frozenset({*_HREFS, "srcset", "imagesrcset", "src"})
 # The other attributes that hold URLs, with the tags on which they do (HTML, index and 16.2).
 _ON_SOME_TAGS = {
     "action": ("form",),
@@ -61,7 +60,7 @@ def get_url(tag: Tag, attribute: str | None) -> str | None:
     place = at(tag)
     if attribute is None:
         if place.name == "img" and (address := image_address(Rows(tag), 0)):
-            return _resolve(base_at(place), address)
+            return resolve_at(place, address)
         attribute = next(filter(place.has_attribute, ("href", "src", "xlink:href")), "")
     elif not isinstance(attribute, str):
         raise TypeError(f"get_url() takes an attribute's name, not {type(attribute).__name__}.")
@@ -137,6 +136,15 @@ def _url_attributes(tag: Tag) -> Iterator[tuple[Cursor, str]]:
         for key in rows.attributes():
             if key in _URL_ATTRIBUTES and _is_relative_to_base(rows, key):
                 yield rows.copy(), key
+        # Otherwise a lazily loaded image would still be relative in Markdown.
+        if rows.name in ("img", "source"):
+            key = address_attribute(Rows(rows.node()), 0)
+            if key and key not in _ON_ANY_TAG and not _holds_json(rows, key):
+                yield rows.copy(), key
+
+
+def _holds_json(place: Cursor, key: str) -> bool:
+    return attribute_text(place, key).lstrip().startswith(("{", "["))
 
 
 def _is_relative_to_base(place: Cursor, key: str) -> bool:
@@ -149,7 +157,9 @@ def _is_relative_to_base(place: Cursor, key: str) -> bool:
         return True
     # An empty src loads nothing, and SVG's <use href="#icon"> means this document, wherever it is.
     url = attribute_text(place, key).strip(CONTROLS_AND_SPACE)
-    return bool(url) and not (key in _HREFS and name != "link" and url.startswith("#"))
+    # <img src="#"> is a placeholder, and must still look like one.
+    is_local = name == "img" or (key in _HREFS and name != "link")
+    return bool(url) and not (is_local and url.startswith("#"))
 
 
 def _is_refresh(place: Cursor) -> bool:
@@ -164,7 +174,7 @@ def _base_for(place: Cursor) -> str | None:
 def _rewrite(place: Cursor, key: str, change: Callable[[str], str]) -> str:
     """An attribute's value, with a function applied to each URL in it."""
     value = attribute_text(place, key)
-    if key.endswith(_SOURCE_SETS):
+    if key.endswith(("srcset", "-set")):
         pattern = _SOURCE
     elif key == "ping":
         pattern = _WORD
@@ -173,6 +183,11 @@ def _rewrite(place: Cursor, key: str, change: Callable[[str], str]) -> str:
     else:
         return change(value)
     return re.sub(pattern, lambda found: found[1] + change(found[2]) + found[3], value)
+
+
+def resolve_at(place: Cursor, url: str) -> str:
+    """A URL as a browser resolves it, if it stands in some tag."""
+    return _resolve(base_at(place), url)
 
 
 def _resolve(base: str | None, url: str) -> str:

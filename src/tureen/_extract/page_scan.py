@@ -20,6 +20,11 @@ def attribute_text(tag: Cursor, name: str) -> str:
     return with_plain_newlines(str(tag.attribute(name) or ""), tag.traits)
 
 
+def source_text(tag: Cursor) -> str:
+    """All that is written in a tag such as <script>. In XML, comments there hold code too."""
+    return with_plain_newlines(tag.node().get_text(types=None), tag.traits)
+
+
 def with_plain_newlines(text: str, traits: Traits) -> str:
     """HTML, 13.2.3.5: parsers turn CRLF into LF, but html.parser does not."""
     if "\r" in text and traits.dialect.is_sgml_like:

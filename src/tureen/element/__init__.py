@@ -19,6 +19,7 @@ from tureen.element._attributes import (
 from tureen.element._page_element import PageElement
 from tureen.element._pickling import _descendant as _descendant
 from tureen.element._pickling import _restore as _restore
+from tureen.element._results import Section
 from tureen.element._strings import (
     CData,
     Comment,
@@ -64,6 +65,7 @@ __all__ = [
     "RubyParenthesisString",
     "RubyTextString",
     "Script",
+    "Section",
     "Stylesheet",
     "Tag",
     "TemplateString",

@@ -18,6 +18,7 @@ from tureen.css import CSS, Namespaces
 from tureen.element import _copying
 from tureen.element._attributes import HTMLAttributeDict, XMLAttributeDict
 from tureen.element._page_element import Kinds, PageElement
+from tureen.element._results import JSON, Section
 from tureen.element._strings import MAIN_TEXT_KINDS, NO_BUILDER, NavigableString
 from tureen.exceptions import UnusualUsageWarning
 from tureen.filter import ResultSet
@@ -763,12 +764,30 @@ class Tag(PageElement):
         Raises:
             ValueError: This is not a heading, and `until` was not given.
         """
-        from tureen._extract.sections.following import Section
+        from tureen._extract.sections.following import Following
         from tureen._soup import soup_like
 
-        section = Section(self, until)
+        section = Following(self, until)
         soup: BeautifulSoup = _copying.copy_of(section.rows(soup_like(section.container)))
         return soup
+
+    def get_sections(self) -> list[Section]:
+        """Cut a copy of this tag at each heading, and return the parts in order.
+
+        Each has its `headings`, such as `("Soups", "Cold")`, and its `content`, a soup that runs
+        from that heading to the next of any rank. What comes before the first heading has no
+        `headings`. Together they hold each visible word once.
+        """
+        from tureen._extract.sections.split import split
+        from tureen._soup import soup_like
+
+        sections = []
+        for piece in split(self):
+            content = _copying.copy_of(piece.rows(soup_like(piece.container)))
+            for row, number in piece.list_starts():
+                core.node_at(content, row)["start"] = str(number)
+            sections.append(Section(piece.headings, content))
+        return sections
 
     def get_url(self, attribute: str | None = None) -> str | None:
         """Return this tag's `href` or `src` as a browser resolves it, or None if it has neither.
@@ -817,11 +836,55 @@ class Tag(PageElement):
     def get_json_ld(self) -> list[dict[str, Any]]:
         """Return the objects in the JSON-LD scripts, with arrays and `@graph` flattened.
 
-        A block that is not JSON draws a `UserWarning`, and the others are still returned.
+        Comments, trailing commas and HTML-escaped quotes are read. A block that is broken in
+        other ways draws a `UserWarning`, and the others are still returned.
         """
         from tureen._extract.data.metadata import get_json_ld
 
         return get_json_ld(self)
+
+    def get_json(self, name: str | None = None) -> JSON:
+        """Return the data in this `<script>`, or with a name, in one of the scripts in this tag.
+
+        It reads JSON, JavaScript literals and `JSON.parse("...")`. No code is run.
+
+        Args:
+            name: A script's id, such as "__NEXT_DATA__", or a variable or property that a script
+                assigns to, such as "__INITIAL_STATE__" or "app.config".
+
+        Raises:
+            NoMatchError: No data has that name, or a name is needed. It lists those there are.
+            ValueError: The data is broken, or has an expression in it.
+        """
+        from tureen._extract.data.scripts import get_json
+
+        data: JSON = get_json(self, name)
+        return data
+
+    def get_microdata(self) -> list[dict[str, Any]]:
+        """Return the microdata items in this tag, each a dict with its `@type` and properties.
+
+        A repeated property is a list, a nested item is a dict, and URLs are resolved as by
+        `get_url()`. If this tag is itself an item, it is the first.
+
+        Raises:
+            LimitExceeded: `itemref` or nesting makes the result vastly larger than the page.
+        """
+        from tureen._extract.data.microdata import get_microdata
+
+        return get_microdata(self)
+
+    def to_dict(self, *, lists: Iterable[str] | bool = ()) -> dict[str, Any]:
+        """Return this tag as nested dicts, as xmltodict does: `{"a": {"@id": "1", "#text": "x"}}`.
+
+        A tag with only text is a string, an empty one is None, and a repeated one is a list.
+
+        Args:
+            lists: The names of tags that give a list even if there is only one, or True for all.
+        """
+        from tureen._extract.data.dicts import to_dict
+
+        return to_dict(self, lists)
 
     def get_form_data(self) -> list[tuple[str, str]]:
         """Return the (name, value) pairs that a browser would submit for this form.

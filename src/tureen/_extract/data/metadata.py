@@ -2,22 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from tureen._core import Cursor, split_tokens
-from tureen._extract.page_scan import attribute_text, tags_from, with_plain_newlines
+from tureen._extract.data.literals import values_in
+from tureen._extract.page_scan import attribute_text, source_text, tags_from
 from tureen._support import ASCII_SPACES, warn
 
 if TYPE_CHECKING:
     from tureen.element import Tag
 
-# What pages put around their JSON: HTML's and JavaScript's comments, CDATA marks and separators.
-_WRAPPING = (
-    r"(?s)(?:[\s\ufeff;,]+|<!--(?![\s/*]*+[\[{<])(?:(?!<!--).)*?-->|<!--|-->|<!\[CDATA\[|\]\]>"
-    r"|/\*.*?\*/|//\s*(?:<!\[CDATA\[|<!--)|//[^\n]*)*+"
-)
 _ONLY_ABOUT_THE_GRAPH = frozenset({"@context", "@graph", "@id"})
 
 
@@ -51,33 +46,21 @@ def get_json_ld(tag: Tag) -> list[dict[str, Any]]:
     objects: list[dict[str, Any]] = []
     blocks = (place for place in tags_from(tag, {"script"}) if _is_json_ld(place))
     for number, place in enumerate(blocks, 1):
-        text = place.node().get_text(types=None)
+        text = source_text(place)
         try:
-            for value in _json_values(with_plain_newlines(text, place.traits)):
+            for value in values_in(text):
+                if not isinstance(value, dict | list | None):
+                    raise ValueError("it must hold objects or arrays")
                 objects += _flattened(value)
-        except (ValueError, RecursionError) as error:
-            reason = "it is nested too deeply" if isinstance(error, RecursionError) else error
+        except ValueError as error:
             start = " ".join(text[:200].split())[:60]
-            warn(f"JSON-LD block {number} is broken ({reason}). It begins {start!r}.", UserWarning)
+            warn(f"JSON-LD block {number} is broken ({error}). It begins {start!r}.", UserWarning)
     return objects
 
 
 def _is_json_ld(place: Cursor) -> bool:
     media_type = attribute_text(place, "type").partition(";")[0]
     return media_type.strip().lower() == "application/ld+json"
-
-
-def _json_values(text: str) -> Iterator[Any]:
-    import json
-
-    # Pages often leave real line breaks in their strings.
-    decode, skip = json.JSONDecoder(strict=False).raw_decode, re.compile(_WRAPPING).match
-    position = 0
-    while (gap := skip(text, position)) and gap.end() < len(text):
-        value, position = decode(text, gap.end())
-        if value is not None and not isinstance(value, dict | list):
-            raise ValueError(f"expected an object or an array at char {gap.end()}")
-        yield value
 
 
 def _flattened(value: Any) -> Iterator[dict[str, Any]]:

@@ -5,20 +5,20 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, cast
 
 from tureen import _core as core
 from tureen._core import Rows, at, traits_of
 from tureen._extract.forms.input_values import sanitized
 from tureen._extract.forms.owners import Control, controls_in, controls_of, form_of
-from tureen._extract.page_scan import attribute_text, tags_from
+from tureen._extract.page_scan import attribute_text, tags_from, with_plain_newlines
 from tureen._extract.view.implied_ends import end_unclosed
 from tureen._extract.view.roles import is_text
 from tureen._extract.view.spaces import collapse
 from tureen._support import plain_newlines
 
 if TYPE_CHECKING:
-    from tureen.element import Tag
+    from tureen.element import PageElement, Tag
 
 Pair = tuple[str, str]
 
@@ -107,11 +107,13 @@ def _written_text(textarea: Tag) -> str:
     return text if keeps_first else text.removeprefix("\n")
 
 
-def _as_written(node: Any) -> str:
+def _as_written(node: PageElement) -> str:
     """html.parser makes tags and comments of what is only text in a <textarea>."""
-    if node.name is None:
-        return str(node) if is_text(type(node)) else f"{node.PREFIX}{node}{node.SUFFIX}"
-    return str(node.decode(formatter=None))
+    traits = traits_of(node)
+    if traits.is_tag:
+        return cast("Tag", node).decode(formatter=None)
+    kind = traits.node_class
+    return str(node) if is_text(kind) else f"{kind.PREFIX}{node}{kind.SUFFIX}"
 
 
 def _selected_values(select: Tag) -> list[str]:
@@ -142,7 +144,7 @@ def _options(rows: Rows) -> Iterator[tuple[int, bool]]:
 
 def _option_value(rows: Rows, row: int) -> str:
     if (value := rows.attribute(row, "value")) is not None:
-        return plain_newlines(value) if rows.traits(row).dialect.is_sgml_like else value
+        return with_plain_newlines(value, rows.traits(row))
     pieces, stop = [], rows.end(row)
     while row < stop:
         if is_text(rows.traits(row).node_class):

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Set
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from tureen import _core as core
 from tureen._core import Cursor, at
 from tureen._extract.page_scan import attribute_text
-from tureen._extract.view.roles import HEADINGS, is_text
+from tureen._extract.sections.headings import MEDIA, rank_of
+from tureen._extract.view.roles import is_text
 from tureen.css import _binding
 
 if TYPE_CHECKING:
@@ -27,12 +28,11 @@ _HEADERS = frozenset({"header", "hgroup", "legend", "summary"})
 _LABELS = frozenset({"small", "span", "sup", "time"})
 _UNSEEN = frozenset({"script", "style", "template"})
 _UNSEEN_OR_PRESSED = _UNSEEN | {"a", "button", "svg"}
-_MEDIA = frozenset({"audio", "canvas", "embed", "iframe", "img", "input", "object", "video"})
 # A wrapper holds its heading and a few trimmings. Looking no further keeps each call cheap.
 _FEW = 12
 
 
-class Section:
+class Following:
     """The nodes of a section.
 
     Attributes:
@@ -41,7 +41,7 @@ class Section:
         cut: The tags that it stops inside, outermost first, each with its children before that.
     """
 
-    def __init__(self, start: Tag, until: Any) -> None:
+    def __init__(self, start: Tag, until: str | None) -> None:
         self.container = start
         self.whole: list[PageElement] = []
         self.cut: list[tuple[Tag, list[PageElement]]] = []
@@ -94,13 +94,13 @@ class Section:
     def _take(self, nodes: Iterable[PageElement]) -> bool:
         """Add nodes as far as the stop, and return whether there was one."""
         for node in nodes:
-            stop = _first(node, self._is_stop)
-            if stop is None:
+            if (first := _first(node, self._is_stop)) is None:
                 self.whole.append(node)
                 continue
+            stop = first
             while stop is not node:
                 earlier = list(_before(stop))[::-1]
-                stop = stop.parent
+                stop = core.parent(stop)
                 # A tag with nothing before the stop is the next heading's wrapper.
                 if self.cut or any(map(_has_content, earlier)):
                     self.cut.append((stop, earlier))
@@ -126,17 +126,10 @@ class Section:
 
 
 def _rank(place: Cursor) -> int:
-    """1 to 6 for a heading, by its name or by ARIA's `role`, and otherwise 0."""
-    name = place.name
-    if name in HEADINGS:
-        return int(name[1])
-    if place.attribute("role") != "heading":
-        return 0
-    level = attribute_text(place, "aria-level").strip()
-    return int(level) if level in ("1", "2", "3", "4", "5", "6") else 2
+    return rank_of(place.name, place.attribute)
 
 
-def _stop_at_selector(start: Tag, selector: Any) -> Stop:
+def _stop_at_selector(start: Tag, selector: str) -> Stop:
     return _binding.selection(start.css.compile(selector), start).accepts
 
 
@@ -151,7 +144,7 @@ def _heading_leading(tag: Tag) -> Tag | None:
     return heading if heading is not None and _is_led_by(tag, heading) else None
 
 
-def _is_led_by(outer: PageElement, inner: Any) -> bool:
+def _is_led_by(outer: PageElement, inner: PageElement) -> bool:
     while inner is not outer and _leads(inner):
         inner = core.parent(inner)
     return inner is outer
@@ -169,33 +162,33 @@ def _is_header(tag: Tag) -> bool:
     return tag.name in _HEADERS or "head" in classes or "title" in classes
 
 
-def _is_label(node: Any) -> bool:
+def _is_label(node: PageElement) -> bool:
     """Whether a node beside a heading is a date or a count, say, and not the section's body."""
     return node.name in _LABELS or not _has_words(node)
 
 
-def _is_bracketed(node: Any) -> bool:
+def _is_bracketed(node: PageElement) -> bool:
     """Whether a node is something like "[edit]"."""
     if node.name is not None and (node.name not in _LABELS or _has_many_rows(node)):
         return False
-    text: str = node.get_text().strip()
+    text = node.get_text().strip()
     return text.startswith("[") and text.endswith("]")
 
 
-def _is_worth_keeping(trimming: Any) -> bool:
+def _is_worth_keeping(trimming: PageElement) -> bool:
     """A link beside a heading is, unless it is something like "[edit]" or "¶"."""
     text = trimming.get_text().strip()
     if trimming.name is not None:
         if "edit" in attribute_text(at(trimming), "class"):
             return False
-        if _first(trimming, lambda place: place.name in _MEDIA) is not None:
+        if _first(trimming, lambda place: place.name in MEDIA) is not None:
             return True
     return any(map(str.isalnum, text)) and not (text.startswith("[") and text.endswith("]"))
 
 
 def _has_content(node: PageElement) -> bool:
     return any(
-        place.name in _MEDIA or (_is_text(place) and place.text.strip())
+        place.name in MEDIA or (_is_text(place) and place.text.strip())
         for place in _rows(node, _UNSEEN)
     )
 
@@ -212,11 +205,12 @@ def _is_text(place: Cursor) -> bool:
     return not place.is_tag and is_text(place.traits.node_class)
 
 
-def _first(node: PageElement, is_wanted: Stop) -> Any:
+def _first(node: PageElement, is_wanted: Stop) -> Tag | None:
     """The first tag that passes a test, the node itself included, or None."""
     for place in _rows(node, _UNSEEN):
         if place.is_tag and is_wanted(place):
-            return place.node()
+            found: Tag = place.node()
+            return found
     return None
 
 

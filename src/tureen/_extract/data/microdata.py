@@ -1,0 +1,222 @@
+"""Microdata's items (HTML, 5.2), in the shape of JSON-LD's objects."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from typing import TYPE_CHECKING, Any, Final
+
+from tureen._core import EVERYTHING, Rows, Visitor, at, cached, root, split_tokens
+from tureen._extract.images import image_address
+from tureen._extract.links import resolve_at
+from tureen._extract.page_scan import with_plain_newlines
+from tureen._extract.view.implied_ends import end_unclosed
+from tureen._extract.view.roles import (
+    BLOCK,
+    BOX,
+    CELL,
+    CELLS,
+    LINE_BREAK,
+    PARAGRAPH,
+    ROLES,
+    is_text,
+)
+from tureen._extract.view.spaces import collapse
+from tureen.exceptions import LimitExceeded
+
+if TYPE_CHECKING:
+    from tureen.element import Tag
+
+# HTML, 5.2.4: where an element keeps its value, if not in its text.
+_URL_SOURCES: Final = {
+    **dict.fromkeys(["audio", "embed", "iframe", "img", "source", "track", "video"], "src"),
+    **dict.fromkeys(["a", "area", "link"], "href"),
+    "object": "data",
+}
+_SOURCES: Final = {"meta": "content", "data": "value", "meter": "value", "time": "datetime"}
+_NO_TEXT: Final = frozenset({"noscript", "script", "style", "template"})
+_NEWLINES: Final = {LINE_BREAK: 1, CELLS: 1, BLOCK: 1, PARAGRAPH: 2}
+# With itemref or nested properties, a small page can stand for a vast result.
+_MOST_STEPS: Final = 200_000
+_STEPS_PER_ROW: Final = 20
+
+
+def get_microdata(tag: Tag) -> list[dict[str, Any]]:
+    rows = Rows(tag)
+    scopes = rows.having("itemscope")
+    if not scopes:
+        return []
+    if any(rows.has_attribute(row, "itemref") for row in scopes):  # They may point anywhere.
+        page = cached(root(tag), _Page, EVERYTHING)
+        if page.is_live(top := page.rows.row_of(tag)):
+            return _Reader(page).items_in(top)
+    return _Reader(_Page(tag)).items_in(0)
+
+
+class _Page:
+    """The rows that microdata reads, none of them inside a <template>."""
+
+    def __init__(self, tag: Tag) -> None:
+        self.rows = rows = Rows(tag)
+        end_unclosed(rows, rows.distinct_names())
+        self._inert: set[int] = set()
+        for template in rows.named({"template"}, 1):
+            if template not in self._inert:
+                self._inert.update(range(template + 1, rows.end(template)))
+        self.marked = sorted({*rows.having("itemscope"), *rows.having("itemprop")} - self._inert)
+        self._ids: dict[str | None, int] | None = None
+
+    def is_live(self, row: int) -> bool:
+        return row + 1 not in self._inert
+
+    def with_id(self, name: str) -> int | None:
+        if self._ids is None:
+            rows = filter(lambda row: row not in self._inert, reversed(self.rows.having("id")))
+            self._ids = {self.rows.attribute(row, "id"): row for row in rows}
+        return self._ids.get(name)
+
+
+class _Reader:
+    def __init__(self, page: _Page) -> None:
+        self._page = page
+        self._rows = page.rows
+        self._steps_left = self._most_steps = _MOST_STEPS + _STEPS_PER_ROW * len(page.rows)
+        self._properties: dict[int, list[int]] = {}
+        self._values: dict[int, str] = {}
+        self._done: set[int] = set()
+
+    def items_in(self, top: int) -> list[dict[str, Any]]:
+        rows, marked = self._rows, self._page.marked
+        inside = marked[bisect_left(marked, top) : bisect_left(marked, rows.end(top))]
+        scopes = [row for row in inside if rows.has_attribute(row, "itemscope")]
+        owned = {row for scope in scopes for row in self._properties_of(scope)}
+        # The standard drops a property that belongs to no item. If it is an item, we keep it.
+        items = {row: self._item(row) for row in scopes if row not in owned}
+        items |= {row: self._item(row) for row in scopes if row not in self._done}
+        return [items[row] for row in sorted(items)]
+
+    def _properties_of(self, item: int) -> list[int]:
+        """HTML, 5.2.5: the rows of an item's properties, in order."""
+        if item in self._properties:
+            return self._properties[item]
+        rows, marked = self._rows, self._page.marked
+        ranges = [(item + 1, rows.end(item))]
+        for name in set(rows.tokens(item, "itemref")):
+            if (target := self._page.with_id(name)) is not None:
+                ranges.append((target, rows.end(target)))
+        found = set()
+        for start, stop in ranges:
+            while (index := bisect_left(marked, start)) < len(marked) and marked[index] < stop:
+                row = marked[index]
+                self._spend(1)
+                if row != item and rows.tokens(row, "itemprop"):
+                    found.add(row)
+                start = rows.end(row) if rows.has_attribute(row, "itemscope") else row + 1
+        return self._properties.setdefault(item, sorted(found))
+
+    def _item(self, top: int) -> dict[str, Any]:
+        """HTML, 5.7."""
+        rows = self._rows
+        result = self._start(top)
+        #: The items that are being filled, outermost first, each with the properties still to add.
+        filling = {top: (result, iter(self._properties_of(top)))}
+        while filling:
+            scope, (item, properties) = filling.popitem()
+            if (row := next(properties, None)) is None:
+                continue
+            filling[scope] = item, properties
+            value: Any
+            if not rows.has_attribute(row, "itemscope"):
+                value = self._values.get(row) or self._values.setdefault(row, self._value(row))
+            elif row in filling:
+                value = "ERROR"  # The standard's word for an item that holds itself.
+            else:
+                value = self._start(row)
+                filling[row] = value, iter(self._properties_of(row))
+            for name in dict.fromkeys(rows.tokens(row, "itemprop")):
+                self._spend(1)
+                _add(item, name, value)
+        return result
+
+    def _start(self, row: int) -> dict[str, Any]:
+        self._done.add(row)
+        item: dict[str, Any] = {}
+        for kind in split_tokens(self._attribute(row, "itemtype") or ""):
+            _add(item, "@type", kind)
+        if identifier := self._attribute(row, "itemid"):
+            item["@id"] = resolve_at(at(self._rows.node(row)), identifier)
+        return item
+
+    def _value(self, row: int) -> str:
+        rows, name = self._rows, self._rows.name(row)
+        if name in _URL_SOURCES:
+            url = image_address(rows, row) if name == "img" else None
+            if (url := url or self._attribute(row, _URL_SOURCES[name])) is not None:
+                return resolve_at(at(rows.node(row)), url)
+        # schema.org's examples put `content` on any element, and search engines read it there.
+        for key in (_SOURCES.get(name, "content"), "content"):
+            if (value := self._attribute(row, key)) is not None:
+                return value
+        if name in _URL_SOURCES or name == "meta":
+            return ""
+        writer = _TextWriter(rows)
+        rows.visit(writer, row)
+        text = writer.finish()
+        self._spend(rows.end(row) - row + len(text) // 100)
+        return text
+
+    def _attribute(self, row: int, key: str) -> str | None:
+        value = self._rows.attribute(row, key)
+        return value and with_plain_newlines(str(value), self._rows.traits(row))
+
+    def _spend(self, steps: int) -> None:
+        self._steps_left -= steps
+        if self._steps_left < 0:
+            raise LimitExceeded(
+                "The microdata repeats itself too often, through itemref or properties inside "
+                f"properties: it would take over {self._most_steps:,} steps to read."
+            )
+
+
+def _add(item: dict[str, Any], name: str, value: object) -> None:
+    if name not in item:
+        item[name] = value
+    elif isinstance(item[name], list):
+        item[name].append(value)
+    else:
+        item[name] = [item[name], value]
+
+
+class _TextWriter(Visitor):
+    """An element's text, in lines. Unlike `to_text()` it has what is hidden, as data often is."""
+
+    def __init__(self, rows: Rows) -> None:
+        self._rows = rows
+        self._lines: list[str] = []
+        self._line: list[str] = []
+        self._newlines = 0
+
+    def enter(self, row: int) -> bool:
+        self.leave(row)
+        return self._rows.name(row) not in _NO_TEXT
+
+    def leave(self, row: int) -> None:
+        role = ROLES.get(self._rows.name(row), -1)
+        if role in _NEWLINES:
+            self._end_line()
+            self._newlines = max(self._newlines, _NEWLINES[role])
+        elif role == CELL or role == BOX:
+            self._line.append(" ")
+
+    def text(self, row: int) -> None:
+        if is_text(self._rows.traits(row).node_class):
+            self._line.append(self._rows.text(row))
+
+    def finish(self) -> str:
+        self._end_line()
+        return "".join(self._lines).strip()
+
+    def _end_line(self) -> None:
+        if line := collapse("".join(self._line)):
+            self._lines.append("\n" * self._newlines + line)
+            self._newlines = 0
+        self._line.clear()
