@@ -9,10 +9,10 @@ from collections import OrderedDict
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from lxml import etree
 
 from tureen import BeautifulSoup, Comment
-from tureen._xpath import _evaluate
-from tureen._xpath._mirror import Mirror
+from tureen._xpath import search
 
 PAGE = '<div id="d">' + '<p class="a b" id="p">x<b class="c">y</b><i>z</i></p>' * 20 + "</div>"
 PATHS = ["//@*", ".//@*", "../*/@class", "string(/)", "string()", "count(.//b)", "name(../*[2])"]
@@ -87,14 +87,15 @@ def test_tags_that_differ_only_in_the_order_of_attributes_change_places(builder)
 
 @pytest.fixture
 def mirrored_rows(monkeypatch):
-    """The size of each mirror that is built."""
-    sizes, build = [], Mirror.__init__
+    """How many elements each mirror has."""
+    sizes, parse = [], etree.fromstring
 
-    def counted(self, rows):
-        sizes.append(len(rows))
-        build(self, rows)
+    def counted(markup, parser):
+        if markup.startswith(b"<_document>"):
+            sizes.append(markup.count(b"</"))
+        return parse(markup, parser)
 
-    monkeypatch.setattr(Mirror, "__init__", counted)
+    monkeypatch.setattr(etree, "fromstring", counted)
     return sizes
 
 
@@ -109,11 +110,26 @@ def mirrored_rows(monkeypatch):
     ],
 )
 def test_a_loop_over_rows_does_not_mirror_the_document_each_time(mirrored_rows, path, each_time):
-    soup = BeautifulSoup(PAGE, "lxml")
-    for row in soup.select_xpath("//p"):
+    soup = BeautifulSoup(f"<div id=d>{PAGE[12:-6] * 20}", "lxml")
+    for row in soup.select_xpath("//p[*]"):
         each_time(row)
         row.select_xpath(path)
-    assert sum(mirrored_rows) < 3 * mirrored_rows[0]
+    assert mirrored_rows[0] > 1200 and sum(mirrored_rows) < 15 * mirrored_rows[0]
+
+
+def test_editing_another_tree_costs_no_mirror(mirrored_rows):
+    soup, other = BeautifulSoup(PAGE, "lxml"), BeautifulSoup(PAGE, "lxml")
+    for row in other("p"):
+        row["title"] = row.b.extract().name
+        assert soup.select_xpath("count(//p[@id]/b)") == 20
+    assert len(mirrored_rows) == 1
+
+
+def test_many_paths_on_one_page_share_a_few_mirrors(mirrored_rows):
+    soup = BeautifulSoup(PAGE, "lxml")
+    for number in range(50):
+        assert soup.select_xpath(f"count(//h{number}/@a{number} | //b)") == 20
+    assert len(mirrored_rows) < 6
 
 
 def test_pickles_are_the_same_after_a_search(builder):
@@ -182,13 +198,13 @@ def random_path(rng, depth=0):
     axes += ["ancestor-or-self", "self", "child", "descendant", "descendant-or-self"]
     tests = ["*", "*", "p", "p", "div", "b", "node()", "text()"]
     filters = ["", "[1]", "[1]", "[2]", "[5]", "[last()]", "[@id][1]", "[position() = last()][1]"]
-    filters += ["[. = 'xyz'][1]", "[string-length() > 3]"]
+    filters += ["[. = 'xyz'][1]", "[string-length() > 3]", "[b = 'y']", "[text() = 'x']"]
     if depth < 2:
         filters += [f"[{random_path(rng, depth + 1)}][1]"]
     steps = [
         f"{rng.choice(axes)}::{rng.choice(tests)}{rng.choice(filters)}"
         if rng.random() < 0.8
-        else rng.choice([".", "..", "@id", ".//b"])
+        else rng.choice([".", "..", "@id", ".//b", ".//@class", ".//.."])
         for _ in range(rng.choice([1, 1, 2, 3]))
     ]
     path = "/".join(steps)
@@ -210,7 +226,7 @@ def test_excerpts_and_collecting_change_no_result(builder, monkeypatch, seed):
         path = form.format(steps)
         soup.div.append("")
         with monkeypatch.context() as patch:
-            patch.setattr(_evaluate, "_MOST_ROWS_MERGED", 0)
+            patch.setattr(search, "_MOST_NODES_MERGED", 0)
             found = tag.select_xpath(path)
         assert found == expected, path
         if isinstance(found, list):

@@ -1,6 +1,7 @@
 """What a path finds, and in what form."""
 
 import random
+from decimal import Decimal
 
 import pytest
 from lxml import etree
@@ -138,6 +139,35 @@ def test_variables(builder):
         soup.select_xpath("$x", x=None)
 
 
+@pytest.mark.parametrize("n", [7, 3_000_000_000, -(10**15) - 1, 2**53 + 1, 10**25, 10**400])
+def test_a_large_integer_keeps_its_digits(n):
+    soup = BeautifulSoup(f'<a id="{n - 1}"></a><a id="{n}" href="/item/{n}"></a>', "lxml")
+    for test in ["@id = $n", "$n = @id and true()", "not(@id != ($n))", "contains(@href, $n)"]:
+        assert soup.select_xpath(f"//a[{test}]/@id", n=n) == [str(n)], test
+    assert soup.select_xpath("concat($n, '|', string($m))", n=n, m=Decimal(n)) == f"{n}|{n}"
+    assert len(soup.select_xpath("//a[$n]", n=n)) == 0
+    assert soup.select_xpath("$n * $n > 0 and $n = $n", n=n)
+
+
+@pytest.mark.parametrize(
+    ("number", "text"),
+    [
+        ("$n", "3000000000"),
+        ("$n + 1", "3000000001"),
+        ("-($n)", "-3000000000"),
+        ("sum(//@n)", "4000000000.5"),
+        ("12345678901", "12345678901"),
+        ("1 div 1000000", "0.000001"),
+        ("0.1 + 0.2", "0.3"),
+        ("1 div 0", "Infinity"),
+        ("$n > 1", "true"),
+    ],
+)
+def test_a_number_as_text_has_no_exponent(number, text):
+    soup = BeautifulSoup('<a n="4000000000.5"></a>', "lxml")
+    assert soup.select_xpath(f"string({number})", n=3e9) == text
+
+
 def test_id_and_lang(builder):
     soup = BeautifulSoup(
         '<div lang="en-GB"><p id="a">b</p><p id="b" xml:lang="de"/></div>', builder
@@ -191,6 +221,12 @@ def test_a_very_deep_tree():
     assert text.parent.select_xpath("count(ancestor::*)") == 99_999
 
 
+def test_a_deep_tree_keeps_its_order():
+    soup = BeautifulSoup("<a>1<!--2-->" * 2500 + "3</a><b>4</b>" * 2500, "html.parser")
+    assert soup.select_xpath("string()") == soup.get_text()
+    assert same(soup.select_xpath("//node()"), soup.descendants)
+
+
 def random_xml(rng, numbers, depth=4):
     """Every node holds a number of its own."""
     name = rng.choice(["a", "b", "div"])
@@ -207,23 +243,26 @@ def random_path(rng, depth=2):
     axes += " following-sibling preceding preceding-sibling self"
     steps = []
     for _ in range(rng.randint(1, 3)):
-        test = rng.choice(["a", "div", "*", "*", "node()", "node()", "text()", "comment()"])
+        test = rng.choice(
+            ["a", "a", "div", "div", "*", "*", "node()", "node()", "text()", "comment()"]
+        )
         step = f"{rng.choice(axes.split())}::{test}"
         if depth and rng.random() < 0.4:
             inner = random_path(rng, depth - 1)
             tests = ["1", "last()", inner, f"count({inner}) mod 2 = 1", f"name({inner}) = 'a'"]
+            tests += [f"string-length({inner}) > 2", f"{inner} > 9", "string-length() mod 2 = 1"]
             step += f"[{rng.choice(tests)}]"
         steps.append(rng.choice([step, step, step, test, "..", "."]))
     path = rng.choice(["", "", "", "", "/", "//", ".//"]) + "/".join(steps)
     if depth and rng.random() < 0.2:
         path = f"({path} | {random_path(rng, 0)})[position() < 4]"
-    return path + rng.choice(["", "", "", "/@n"])
+    return path + rng.choice(["", "", "", "", "", "/@n", "//@n", "//a"])
 
 
 @pytest.mark.parametrize("seed", range(20))
 def test_random_paths_agree_with_lxml(seed, monkeypatch):
-    if seed % 2:  # Deep trees have their results sorted in another way.
-        monkeypatch.setattr("tureen._xpath._mirror._DEEP", 1)
+    if seed % 2:  # Large trees have their results sorted in another way.
+        monkeypatch.setattr("tureen._xpath.search._MOST_NODES_MERGED", 0)
     rng = random.Random(seed)
     for _ in range(100):
         markup = random_xml(rng, iter(range(10_000)))

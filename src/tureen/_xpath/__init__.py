@@ -1,5 +1,1 @@
-"""XPath, evaluated by lxml on a mirror of the tree."""
-
-from tureen._xpath._evaluate import evaluate
-
-__all__ = ["evaluate"]
+"""XPath, evaluated by lxml on a mirror of as much of the tree as a path can read."""

@@ -400,9 +400,9 @@ class Tag(PageElement):
         Raises:
             ValueError: The path is not valid, or names an unknown variable or XML prefix.
         """
-        from tureen._xpath import evaluate  # It would add a tenth to the time of our import.
+        from tureen._xpath.search import select_xpath
 
-        return evaluate(self, path, namespaces, variables)
+        return select_xpath(self, path, namespaces, variables)
 
     # Editing
 

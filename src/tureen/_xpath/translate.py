@@ -7,11 +7,13 @@ that it starts from.
 from __future__ import annotations
 
 import functools
+import re
 from typing import NamedTuple
 
-from tureen._xpath._reach import AXES, Place, Reach, either
-from tureen._xpath._spelling import encode_name, is_ordinary, part_after_prefix
-from tureen._xpath._tokens import Token, Tokens, shown
+from tureen._xpath.needs import ANY
+from tureen._xpath.reach import AXES, Place, Reach, either
+from tureen._xpath.spelling import encode_name, is_ordinary, part_after_prefix
+from tureen._xpath.tokens import Token, Tokens, shown
 
 # Along these, a step can meet the element that stands for the document.
 _AXES_TO_ROOT = ("ancestor", "ancestor-or-self", "descendant-or-self", "parent", "self")
@@ -36,8 +38,14 @@ _BLIND_TO_TEXT = (
     *("and", "or", "|", "boolean", "count", "false", "last", "local-name", "name"),
     *("namespace-uri", "not", "position", "true"),
 )
+# Their arguments are strings, or may as well be.
+_OF_STRINGS = (
+    *("concat", "contains", "id", "normalize-space", "starts-with", "string", "string-length"),
+    *("substring", "substring-after", "substring-before", "translate"),
+)
+_ARITHMETIC = frozenset({"+", "-", "*", "div", "mod"})
 # `id()` and a variable that holds tags do give nodes, but then the whole tree is mirrored.
-_NO_NODES = Place(is_context=False)
+_NO_NODES = Place(is_context=False, within="")
 
 
 class _Part(NamedTuple):
@@ -48,21 +56,24 @@ class _Part(NamedTuple):
     #: See `Translation`.
     collecting: str = ""
     merges: bool = False
+    #: Whether it is a number that may be very large or very small.
+    is_number: bool = False
 
 
 class Translation(NamedTuple):
-    """A path as lxml is to run it. Functions with the prefix `t` are those of `_functions`."""
+    """A path as lxml is to run it. Functions with the prefix `t` are those of `functions`."""
 
     path: str
     #: The path with its results going to `t:collect`, or "" if it does not end in steps.
     collecting_path: str
     #: Whether libxml2 would have to weed repeats out of the results.
     merges: bool
+    gives_text_nodes: bool
     reach: Reach
     #: The prefixes in its name tests.
     prefixes: frozenset[str]
-    #: For each variable in `path`, the name that the user gave it.
-    variables: dict[str, str]
+    #: For each variable in `path`, the user's name for it, and its use: "text", "equality" or "".
+    variables: dict[str, tuple[str, str]]
     #: Variables that hold the literals whose spelling depends on the document.
     literals: dict[str, str]
 
@@ -86,7 +97,7 @@ class _Translator:
         self._reach = Reach()
         self._open_predicates = 0
         self._prefixes: set[str] = set()
-        self._variables: dict[str, str] = {}
+        self._variables: dict[str, tuple[str, str]] = {}
         self._literals: dict[str, str] = {}
 
     def translation(self) -> Translation:
@@ -96,6 +107,7 @@ class _Translator:
             whole.text,
             whole.collecting,
             whole.merges,
+            "text()" in whole.text or "node()" in whole.text or "//" in whole.text,
             self._reach,
             frozenset(self._prefixes),
             self._variables,
@@ -118,12 +130,21 @@ class _Translator:
             return operands[0]
         if not operators.issubset(_BLIND_TO_TEXT):
             for operand in operands:
-                self._reach.look_inside(operand.place)
+                self._reach.read_text(operand.place)
+        for before, word, after in zip(["or", *words], words, [*words[1:], "or"], strict=False):
+            if {before, after} - {"and", "or"} in ({"="}, {"!="}):
+                self._note_use(word, "equality")
         if operators != {"|"}:
-            return _Part(" ".join(words), _NO_NODES)
+            return _Part(" ".join(words), _NO_NODES, is_number=operators - {"|"} <= _ARITHMETIC)
         branches = [operand.collecting for operand in operands]
         place = either([operand.place for operand in operands])
         return _Part(" ".join(words), place, " | ".join(branches) * all(branches), merges=True)
+
+    def _note_use(self, text: str, use: str) -> None:
+        """If some text is just a variable, say how its value is used."""
+        own_name = text.strip("()").removeprefix("$") if "$" in text else ""
+        if own_name in self._variables:
+            self._variables[own_name] = self._variables[own_name][0], use
 
     def _path(self, place: Place) -> _Part:
         tokens = self._tokens
@@ -141,16 +162,17 @@ class _Translator:
             or first.text == "("
             or (is_call and first.text not in _NODE_TYPES)
         ):
-            path, place = self._primary(place)
-            path += "".join(self._predicates(place))
+            primary = self._primary(place)
+            if tokens.peek().text not in ("[", "/", "//"):
+                return primary
+            place = primary.place
+            path = primary.text + "".join(self._predicates(place))
         else:
             step, place = self._step(place)
             path = step
         merges = False
         while slash := tokens.accept("/", "//"):
-            if slash == "//":
-                place = self._reach.step(place, "descendant-or-self")
-            step, place = self._step(place)
+            step, place = self._step(place, is_below=slash == "//")
             if slash == "//" and step.startswith("child::") and "[" not in step:
                 # libxml2 does this itself, but not once `t:collect` follows.
                 slash, step = "/", step.replace("child", "descendant", 1)
@@ -162,19 +184,22 @@ class _Translator:
         own_step = "/self::node()" * _is_number(step[step.rfind("[") :])
         return _Part(path, place, f"{path}{own_step}[t:collect(.)]", merges and not own_step)
 
-    def _primary(self, start: Place) -> tuple[str, Place]:
+    def _primary(self, start: Place) -> _Part:
         token = self._tokens.take()
         if token.kind == "name":
-            return self._call(token, start), _NO_NODES
+            is_number = token.text in ("ceiling", "floor", "number", "round", "sum")
+            return _Part(self._call(token, start), _NO_NODES, is_number=is_number)
         if token.text == "(":
             inner = self._expression(start)
             self._tokens.expect(")")
-            return f"({inner.text})", inner.place
+            return _Part(f"({inner.text})", inner.place, is_number=inner.is_number)
         if token.kind == "variable":
             name = f"v{len(self._variables)}"
-            self._variables[name] = token.text[1:]
-            return f"${name}", _NO_NODES
-        return self._literal(token.text[1:-1]) if token.kind == "literal" else token.text, _NO_NODES
+            self._variables[name] = token.text[1:], ""
+            return _Part(f"${name}", _NO_NODES)
+        if token.kind == "literal":
+            return _Part(self._literal(token.text[1:-1]), _NO_NODES)
+        return _Part(token.text, _NO_NODES, is_number=not re.fullmatch("[0-9]{1,9}", token.text))
 
     def _literal(self, text: str) -> str:
         if is_ordinary(text):
@@ -188,20 +213,24 @@ class _Translator:
         self._check_call(function, len(arguments))
         if name not in _BLIND_TO_TEXT:
             for place in [argument.place for argument in arguments] or [start]:
-                self._reach.look_inside(place)
-        joined = ", ".join(argument.text for argument in arguments)
+                self._reach.read_text(place)
+        joined = ", ".join(self._as_text(a) if name in _OF_STRINGS else a.text for a in arguments)
         if name in ("name", "local-name", "namespace-uri"):
             return f"t:{name}({f'({joined})[1]' if joined else '.'})"
         if name in ("last", "position") and not self._open_predicates:
             return "1"  # lxml leaves these unset for the context node.
         if name in ("id", "lang"):
-            self._reach.step(self._reach.anywhere(), "attribute")
+            self._reach.everything()
         if name == "id":
             return f"(t:id({joined}))"
         if name == "lang":
             nearest = f"ancestor-or-self::*[@{encode_name('xml:lang')} or @lang][1]"
             return f"t:lang({nearest}, string({joined}))"
         return f"{name}({joined})"
+
+    def _as_text(self, argument: _Part) -> str:
+        self._note_use(argument.text, "text")
+        return f"t:in-full({argument.text})" if argument.is_number else argument.text
 
     def _arguments(self, start: Place) -> list[_Part]:
         self._tokens.expect("(")
@@ -223,19 +252,20 @@ class _Translator:
             noun = "argument" if wanted == "1" else "arguments"
             self._tokens.refuse(function, f"{name}() takes {wanted} {noun}, not {given}")
 
-    def _step(self, start: Place) -> tuple[str, Place]:
+    def _step(self, start: Place, is_below: bool = False) -> tuple[str, Place]:
         tokens = self._tokens
-        if tokens.accept("."):
-            return ".", start
-        if tokens.accept(".."):
-            return "parent::*", self._reach.step(start, "parent")
-        axis = self._axis()
+        dots = tokens.accept(".", "..")
+        axis = {".": "self", "..": "parent"}[dots] if dots else self._axis()
+        if is_below:
+            start = self._reach.descend(start, axis)
+        if dots:
+            return "." if dots == "." else "parent::*", self._reach.step(start, axis, "()")
         name = tokens.peek().text
-        is_plain_name = name != "*" and ":" not in name and tokens.peek(1).text != "("
-        place = self._reach.step(start, axis, name * is_plain_name)
+        test = "()" if tokens.peek(1).text == "(" else ANY if ":" in name else name
+        place = self._reach.step(start, axis, test)
         step = f"{axis}::{self._node_test(axis)}"
         if axis == "namespace":
-            step += "[string()]"  # xmlns="" declares nothing.
+            step += "[. != '_']"  # xmlns="" declares nothing.
         numbered_step = ""
         for predicate in self._predicates(place):
             step += predicate

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from tureen._xpath.needs import ALL, ANY, Needs
+
 ANYWHERE = float("inf")
 
 #: The fewest levels that a step along each axis goes down.
@@ -14,6 +16,8 @@ AXES = {
 }  # fmt: skip
 
 _BARE = -1
+_UPWARD = ("ancestor", "ancestor-or-self", "parent", "self")
+_INWARD = ("child", "descendant", "descendant-or-self", "self")
 
 
 class Place(NamedTuple):
@@ -27,6 +31,8 @@ class Place(NamedTuple):
     #: The name that such ancestors must have, if any.
     name: str = ""
     is_context: bool = True
+    #: The name of a tag that each of them is or is inside. "" for attributes, and for no nodes.
+    within: str = ANY
 
 
 def either(places: list[Place]) -> Place:
@@ -34,13 +40,16 @@ def either(places: list[Place]) -> Place:
     if len(places) == 1:
         return places[0]
     levels, depths, *_ = zip(*places, strict=True)
-    return Place(min(levels), min(depths), is_context=False)
+    withins = {place.within for place in places}
+    within = withins.pop() if len(withins) == 1 else ANY
+    return Place(min(levels), min(depths), is_context=False, within=within)
 
 
 class Reach:
     """What a path can see.
 
     Attributes:
+        needs: Which kinds of node.
         levels: All of it is in the subtree of the ancestor so many levels up.
         fits_excerpt: Whether less will do: the context node's subtree, its ancestors' own names
             and attributes, and what the next two attributes add.
@@ -51,7 +60,7 @@ class Reach:
 
     def __init__(self) -> None:
         self.levels: float = 0
-        self.reads_attributes = False
+        self.needs = Needs()
         self.fits_excerpt = True
         self.whole_ancestors: set[str] = set()
         self.sibling_steps: list[tuple[str, str]] = []
@@ -60,17 +69,47 @@ class Reach:
         self.levels, self.fits_excerpt = ANYWHERE, False
         return Place(-ANYWHERE, is_context=False)
 
-    def look_inside(self, place: Place) -> None:
-        """The path needs these nodes' descendants, or their text."""
+    def everything(self) -> Place:
+        self.needs = self.needs.plus(ALL)
+        return self.anywhere()
+
+    def read_text(self, place: Place) -> None:
+        self._look_inside(place)
+        self._need_contents(place.within)
+
+    def _need_contents(self, within: str) -> None:
+        if within:
+            self.needs.contents.add(within)
+
+    def _look_inside(self, place: Place) -> None:
         if place.depth == _BARE and place.name:
             self.whole_ancestors.add(place.name)
         elif place.depth == _BARE:
             self.fits_excerpt = False
 
-    def step(self, start: Place, axis: str, name: str = "") -> Place:
-        """Where a step leads. `name` is its name test, if that has no prefix."""
-        self.reads_attributes |= axis in ("attribute", "namespace")
-        if axis in ("following", "namespace", "preceding"):
+    def step(self, start: Place, axis: str, test: str) -> Place:
+        """Where a step leads. `test` is a name with no prefix, ANY for other names, or "()"."""
+        if axis == "namespace":
+            return self.everything()
+        name = "" if test in (ANY, "()") else test
+        within = name or (start.within if axis in _INWARD else ANY)
+        if axis == "attribute":
+            self.needs.attributes.add(name or ANY)
+            within = ""
+        elif name or (test == ANY and axis not in _UPWARD):
+            self.needs.tags.add(test)
+        elif axis not in _UPWARD:
+            self._need_contents(within)
+        return self._move(start, axis, name)._replace(within=within)
+
+    def descend(self, start: Place, next_axis: str) -> Place:
+        """Where `//` leads. A step down from there reads no more than it would by itself."""
+        if next_axis in ("child", "descendant"):
+            return self._move(start, "descendant-or-self", "")._replace(within=start.within)
+        return self.step(start, "descendant-or-self", ANY if next_axis == "attribute" else "()")
+
+    def _move(self, start: Place, axis: str, name: str) -> Place:
+        if axis in ("following", "preceding"):
             return self.anywhere()
         if axis == "self":
             return start
@@ -83,7 +122,7 @@ class Reach:
         elif axis == "attribute":
             depth += 1
         elif not axis.endswith("-sibling"):
-            self.look_inside(start)
+            self._look_inside(start)
             depth = max(depth, 0) + int(AXES[axis])
         return Place(level, depth, name, is_context=False)
 

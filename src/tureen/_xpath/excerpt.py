@@ -6,13 +6,10 @@ A loop that edits as it goes would otherwise mirror a whole table again for each
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
 
 from tureen import _core as core
-from tureen._xpath._reach import Reach
-
-if TYPE_CHECKING:
-    from tureen.element import PageElement
+from tureen._core import Node
+from tureen._xpath.reach import Reach
 
 _STEPS = {"preceding-sibling": core.previous_sibling, "following-sibling": core.next_sibling}
 
@@ -24,8 +21,8 @@ class Excerpt:
         cut_axes: The sibling axes along which some nodes were left out.
     """
 
-    def __init__(self, node: PageElement, top: PageElement, reach: Reach, width: int) -> None:
-        line: list[Any] = [node]
+    def __init__(self, node: Node, top: Node, reach: Reach, width: int) -> None:
+        line = [node]
         while line[-1] is not top:
             line.append(core.parent(line[-1]))
         named = (n for n, tag in enumerate(line) if tag.name in reach.whole_ancestors)
@@ -43,7 +40,7 @@ class Excerpt:
         for row in range(len(ancestors)):
             rows.set_end(row, len(rows))
 
-    def _siblings(self, node: Any, axis: str, width: int) -> Iterator[PageElement]:
+    def _siblings(self, node: Node, axis: str, width: int) -> Iterator[Node]:
         """Nearest first. They end at a tag, as strings that are side by side are one text node."""
         step = _STEPS[axis]
         for sibling in core.follow(step(node), step):

@@ -3,6 +3,7 @@
 import functools
 import re
 from collections.abc import Collection
+from typing import Final
 
 from tureen._xml_syntax import FORBIDDEN_CHARACTER
 from tureen.exceptions import LimitExceeded
@@ -73,4 +74,7 @@ class StandIns:
     def decode(self, text: str) -> str:
         """The result is a plain str, which keeps no lxml tree alive."""
         is_affected = self._codes and not text.isascii()
-        return text.translate(self._originals) if is_affected else str.__str__(text)
+        return text.translate(self._originals) if is_affected else str(text)
+
+
+NO_STAND_INS: Final = StandIns()
