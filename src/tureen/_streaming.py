@@ -182,7 +182,7 @@ class _Stream:
         if self.parse.traits.dialect.is_xml and not finder.has_seen_element:
             raise ParserRejectedMarkup("The input has no element, so it is cut off or is not XML.")
 
-    def _take(self) -> list[Tag]:
+    def _take(self) -> Iterator[Tag]:
         return self._finder.take_finished(self.parse.trim_prefixes())
 
 

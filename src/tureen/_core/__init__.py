@@ -26,7 +26,6 @@ from tureen._core.cache import (
     EVERYTHING,
     STRUCTURE,
     cached,
-    forget,
     note_attribute_edit,
     recall,
     remember,

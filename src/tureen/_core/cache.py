@@ -124,10 +124,6 @@ def recall(scope: Node, key: object, watch: Watch, only_quickly: bool = False) -
     return entry.value if isinstance(entry, _Entry) and entry.holds(only_quickly) else None
 
 
-def forget(scope: Node, key: object, watch: Watch) -> None:
-    _shelf(scope, watch).pop((key, id(scope)), None)
-
-
 def _shelf(scope: Node, watch: Watch) -> dict[object, object]:
     tree = tree_at(scope._table_, scope._row_)
     shelf = None if tree is None else tree.shelves.get(watch)

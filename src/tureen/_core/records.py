@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Final
 
 from tureen._core.bases import frozen_base, rebase
@@ -74,11 +74,11 @@ class RecordFinder:
         rows = self._writer.open_rows[self._open_depth or 1 :]
         return f" inside <{self._writer.growing_table.name(rows[0])}>" if rows and rows[0] else ""
 
-    def take_finished(self, prefixes_vary: bool) -> list[Node]:
+    def take_finished(self, prefixes_vary: bool) -> Iterator[Node]:
         """`prefixes_vary` says that the document's one dict of prefixes is wrong for some."""
         writer, depth = self._writer, self._open_depth
         if depth and writer.open_rows[depth : depth + 1] == [self._first_new]:
-            return []
+            return
         table = writer.table_so_far()
         self.has_seen_element = self.has_seen_element or Walk(table, 0).seek_tag()
         rows = _admitted(table, self._first_new, self._name, self._admits)
@@ -90,10 +90,11 @@ class RecordFinder:
             if prefixes_vary:
                 _give_own_prefixes(table, rows)
         self._pass_down_base(table, rows, unfinished)
-        records = [table.slice(row, table.end(row)).node(0) for row in rows]
+        # One at a time, so that they die young. In a batch, collecting them took a fifth of a job.
+        for row in rows:
+            yield table.slice(row, table.end(row)).node(0)
         self._first_new = writer.forget_before(unfinished)
         self.count += len(rows)
-        return records
 
     def _pass_down_base(self, table: Table, rows: list[int], unfinished: int) -> None:
         """A <base> counts for the records after it, however the input was cut into pieces."""
