@@ -43,8 +43,8 @@ LITERALS = {
 @pytest.mark.parametrize("literal", LITERALS)
 def test_literals(html_builder, literal):
     soup = page(f"window.x = {literal};", literal, builder=html_builder)
-    found = [soup.get_json("x"), *(script.get_json() for script in soup("script"))]
-    assert list(map(repr, found)) == [repr(LITERALS[literal])] * 3
+    found = [soup.get_json("x"), soup("script")[1].get_json()]
+    assert list(map(repr, found)) == [repr(LITERALS[literal])] * 2
 
 
 @pytest.mark.parametrize(
@@ -106,7 +106,8 @@ def test_a_value_that_depends_on_code_is_refused(code):
 
 
 def test_dotted_names():
-    soup = page("window.a.conf = [1]; b['conf'] = [2]")
+    soup = page("window.a.conf = [1]; b['conf'] = [2]; window['c-d'] = [3]; c . d = [4]")
+    assert (soup.get_json("c-d"), soup.get_json("c.d")) == ([3], [4])
     names = ["a.conf", "window.a.conf", "b.conf", 'b["conf"]']
     assert list(map(soup.get_json, names)) == [[1], [1], [2], [2]]
     with pytest.raises(NoMatchError, match=r"a\.conf, b\.conf"):
@@ -136,7 +137,7 @@ def test_other_tags(html_builder):
         '<pre>{"a": "&lt;"}</pre><p><script>[1]</script></p><b>Hi</b><i>', html_builder
     )
     assert (soup.pre.get_json(), soup.p.get_json()) == ({"a": "<"}, [1])
-    with pytest.raises(ValueError, match="no JSON to read in <b>"):
+    with pytest.raises(LookupError, match="no JSON in <b>"):
         soup.b.get_json()
     with pytest.raises(LookupError, match="no data"):
         soup.i.get_json()
@@ -144,6 +145,20 @@ def test_other_tags(html_builder):
         page("{} {}").get_json()
     with pytest.raises(TypeError, match="not int"):
         soup.get_json(1)
+
+
+@pytest.mark.parametrize(
+    ("code", "error"),
+    [
+        ("track({a: 1}); var count = 1", LookupError),
+        ("var x = {}; x = load()", ValueError),
+        ("x = [1]; y = [2]", LookupError),
+        ("{a: function () { b = [1] }}", ValueError),
+    ],
+)
+def test_with_no_name_no_part_passes_for_the_whole(code, error):
+    with pytest.raises(error):
+        page(code).get_json()
 
 
 def test_xhtml():
@@ -168,6 +183,13 @@ def test_random_data_reads_as_json_does():
         source = json.dumps(data, ensure_ascii=rng.random() < 0.5, indent=rng.choice([None, 1]))
         soup = page(f"a = [{source},]; b = JSON.parse({json.dumps(source)})")
         assert [soup.get_json("a"), soup.get_json("b")] == [[data], data]
+
+
+@pytest.mark.parametrize("size", [1, 300, 5000])
+def test_data_far_into_a_script(size):
+    data = [["long " * size], list(range(size))]
+    for source in (json.dumps(data), json.dumps(data)[:-1] + ",]"):
+        assert page("run();\n" * 2000 + f"x = {source}; run()").script.get_json() == data
 
 
 def test_size():

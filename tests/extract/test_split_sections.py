@@ -62,6 +62,14 @@ def test_content_reads_as_it_did_in_the_page(html_builder):
     ]
 
 
+def test_content_that_a_browser_moves(html_builder):
+    markup = """<h1>A</h1><!--$?--><template id="B:0"></template>Loading<!--/$--><h2>C</h2>
+        <div hidden id="S:0"><h2>B</h2><a href=x>b</a></div>"""
+    soup = BeautifulSoup(f"<body>{markup}", html_builder, base_url="https://e.test/")
+    assert outline(soup) == [(("A",), ["A"]), (("A", "B"), ["B", "b"]), (("A", "C"), ["C"])]
+    assert soup.get_sections()[1].content.get_links() == ["https://e.test/x"]
+
+
 def test_each_visible_word_comes_once(html_builder):
     rng = random.Random(1)
     names = """h1 h2 h3 div p span b ul li ol table tr td pre section template noscript select

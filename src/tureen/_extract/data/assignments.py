@@ -9,7 +9,7 @@ from tureen._extract.data.literals import GAP, NotData, read_literal, read_stric
 
 _WORD: Final = r"[\w$]++"
 _PATH: Final = rf"""\.?{_WORD}(?:\s*+\.\s*+{_WORD}|\[\s*+(?:"[^"\\\n]*+"|'[^'\\\n]*+')\s*+\])*+"""
-_STEP: Final = re.compile(rf"""^(?=\.)|({_WORD})|"([^"]*)"|'([^']*)'""")
+_STEP: Final = re.compile(r"""(?<!\s)\s*+\.\s*|\[\s*+(?:"([^"]*)"|'([^']*)')\s*\]""")
 # An unclosed string or pattern ends with its line, which limits the harm of a wrong guess.
 _TOKEN: Final = re.compile(
     rf"""(?P<path>{_PATH})(?P<equals>{GAP}=(?![=>]){GAP})?
@@ -41,10 +41,12 @@ class Assignment(NamedTuple):
     start: int
     #: It is in no block, function or branch, so it runs when the page loads.
     is_certain: bool
+    #: The value and its end, if the search read them as it passed.
+    known: tuple[Any, int] | None
 
     def read(self) -> Any:
         """The value, if the whole of it is a literal."""
-        value, end = read_literal(self.code, self.start)
+        value, end = self.known or read_literal(self.code, self.start)
         following = _after(_GAP, self.code, end)
         is_on_new_line = "\n" in self.code[end:following]
         if not (_NEXT_STATEMENT if is_on_new_line else _ENDING).match(self.code, following):
@@ -65,7 +67,7 @@ class Assignment(NamedTuple):
 
 def plain_name(path: str) -> str:
     """`a.b` for `window["a"].b`."""
-    return _GLOBAL.sub("", ".".join(map("".join, _STEP.findall(path))))
+    return _GLOBAL.sub("", _STEP.sub(lambda step: "." + (step[1] or step[2] or ""), path))
 
 
 def assignments_in(code: str) -> list[Assignment]:
@@ -82,12 +84,11 @@ def assignments_in(code: str) -> list[Assignment]:
         if token["equals"]:
             is_branch = previous.endswith(_STARTS_A_BRANCH) or previous == "else"
             is_branch = is_branch or (previous == ")" and "\n" not in between)
+            # Passing over JSON in one step is far quicker than token by token.
+            known = read_strictly(code, position)
             name = plain_name(token["path"])
-            found.append(Assignment(name, code, position, not (brackets or is_branch)))
-            text = "="
-            # Passing over JSON in one step saves nine tenths of the time.
-            if code.startswith(('{"', '[{"'), position) and (data := read_strictly(code, position)):
-                text, position = "]", data[1]
+            found.append(Assignment(name, code, position, not (brackets or is_branch), known))
+            text, position = ("]", known[1]) if known else ("=", position)
         elif text in ("(", "{"):
             brackets.append(text)
         elif text == "`" or (text in (")", "}") and brackets and brackets.pop() == "`"):
@@ -119,5 +120,6 @@ def _unchained(found: list[Assignment]) -> list[Assignment]:
         this = found[number]
         token = _TOKEN.match(this.code, this.start)
         if token and token["equals"]:
-            found[number] = this._replace(start=found[number + 1].start)
+            later = found[number + 1]
+            found[number] = this._replace(start=later.start, known=later.known)
     return found

@@ -51,7 +51,7 @@ class _Builder(Visitor):
         self._outer.append((self._fields, self._strings))
         self._fields, self._strings = {}, []
         for key, value in rows.attributes(row).items():
-            self._fields["@" + key] = with_plain_newlines(str(value), rows.traits(row))
+            self._fields["@" + key] = self._plain(str(value), row)
         return True
 
     def text(self, row: int) -> None:
@@ -66,8 +66,11 @@ class _Builder(Visitor):
         # xmltodict makes "onetwo" of one<br/>two, and so loses both words.
         if self._is_after_tag and strings and text[0].isalnum() and strings[-1][-1].isalnum():
             strings.append(" ")
-        strings.append(with_plain_newlines(text, traits) if "\r" in text else text)
+        strings.append(self._plain(text, row))
         self._is_after_tag = False
+
+    def _plain(self, text: str, row: int) -> str:
+        return with_plain_newlines(text, self._rows.traits(row)) if "\r" in text else text
 
     def leave(self, row: int) -> None:
         value = self.finish() if self._fields else "".join(self._strings).strip() or None

@@ -80,10 +80,23 @@ def read_strictly(text: str, position: int) -> tuple[Any, int] | None:
     """As `read_literal`, for an object or array that is true JSON. Most are, and this is quick."""
     if not text.startswith(("{", "["), position):
         return None
-    try:
-        return _DECODER.raw_decode(text, position)
-    except (ValueError, RecursionError):
-        return None
+    size = 1024
+    while True:
+        # An error counts all the lines before it. So far into a text, try a piece, and then more.
+        piece, start = (
+            (text[position : position + size], 0) if position > size else (text, position)
+        )
+        try:
+            value, end = _DECODER.raw_decode(piece, start)
+        except json.JSONDecodeError as error:
+            may_be_cut = error.pos > size // 2 or error.msg.startswith("Unterminated")
+            if piece is text or not may_be_cut:
+                return None
+            size *= 4
+        except (ValueError, RecursionError):
+            return None
+        else:
+            return value, position + end - start
 
 
 class _Reader:

@@ -66,7 +66,7 @@ class _Page:
         self._ids: dict[str | None, int] | None = None
 
     def is_live(self, row: int) -> bool:
-        return row + 1 not in self._inert
+        return self._inert.isdisjoint((row, row + 1))
 
     def with_id(self, name: str) -> int | None:
         if self._ids is None:

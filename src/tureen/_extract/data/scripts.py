@@ -31,7 +31,7 @@ class _Script:
         self.is_code = not _NOT_CODE.search(attribute_text(place, "type"))
 
     def assignments(self) -> list[Assignment]:
-        return assignments_in(self.text) if self.is_code else []
+        return assignments_in(self.text) if self.is_code and self.place.name == "script" else []
 
 
 def get_json(tag: Tag, name: str | None) -> Any:
@@ -50,6 +50,8 @@ def get_json(tag: Tag, name: str | None) -> Any:
 
 
 def _named(tag: Tag, scripts: list[_Script], name: str) -> Any:
+    if not name:
+        raise NoMatchError(f"No data has an empty name. {_names_in(scripts)}")
     wanted = plain_name(name)
     last_part = wanted.rpartition(".")[2]
     with_id = [script for script in scripts if script.id == name and script.text.strip()][:1]
@@ -60,9 +62,9 @@ def _named(tag: Tag, scripts: list[_Script], name: str) -> Any:
         for assignment in script.assignments()
         if assignment.name == wanted or assignment.name.endswith(f".{wanted}")
     ]
-    if found and name:
+    if found:
         return _assigned([each for each in found if each.name == wanted] or found)
-    if with_id and name:
+    if with_id:
         return _unnamed(with_id[0])
     raise NoMatchError(
         f"No script in {describe(tag)} has the id {name!r} or assigns to it. {_names_in(scripts)}"
@@ -74,21 +76,23 @@ def _unnamed(script: _Script) -> Any:
     try:
         values = list(values_in(script.text))
     except NotData as error:
-        found = script.assignments()
-        found = [each for each in found if each.starts_as_data] or found
-        names = {each.name for each in found}
-        if len(names) == 1:
-            return _assigned(found)
-        if names:
-            raise NoMatchError(
-                f"Say which data you want in {where}. {_names_in([script])}"
-            ) from None
-        raise ValueError(f"There is no JSON to read in {where}: {error}.") from None
+        if script.is_code and not script.text.lstrip().startswith(("{", "[")):
+            return _only_assigned(script, where)
+        raise ValueError(f"The JSON in {where} cannot be read: {error}.") from None
     if not values:
         raise NoMatchError(f"There is no data in {where}.")
     if len(values) > 1:
         raise ValueError(f"There are {len(values)} values in {where}, with no array around them.")
     return values[0]
+
+
+def _only_assigned(script: _Script, where: str) -> Any:
+    found = script.assignments()
+    names = {each.name for each in found if each.starts_as_data}
+    if len(names) == 1:
+        return _assigned([each for each in found if each.name in names])
+    problem = "Say which data you want" if names else "There is no JSON"
+    raise NoMatchError(f"{problem} in {where}. {_names_in([script])}") from None
 
 
 def _assigned(found: list[Assignment]) -> Any:
