@@ -12,6 +12,7 @@ import urllib.error
 import urllib.request
 import zlib
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from unittest.mock import MagicMock
 
 import aiohttp
 import httpx
@@ -170,6 +171,12 @@ def test_an_error_page(site):
 
 def test_urllib3_which_has_read_its_body_already(site):
     assert BeautifulSoup(urllib3.request("GET", f"{site}/pages/stated"), "lxml").a.string == RUSSIAN
+
+
+def test_the_mocks_that_programs_are_tested_with():
+    for mock in (MagicMock(content=page(FRENCH)), MagicMock(**{"read.return_value": page(FRENCH)})):
+        link = BeautifulSoup(mock, "lxml").a
+        assert (link.string, link.get_url()) == (FRENCH, "next")
 
 
 def test_a_cut_download_is_an_error(site):

@@ -4,6 +4,7 @@ import importlib
 import io
 import os
 import re
+from types import CoroutineType
 from typing import IO, Any
 
 from tureen import _response
@@ -61,14 +62,12 @@ def open_binary(path: str | os.PathLike[str]) -> IO[bytes]:
 def _from_other_source(source: Any) -> str | bytes:
     if isinstance(source, bytearray | memoryview):
         return bytes(source)
-    kind = type(source)
+    kind, is_response = type(source), _response.is_response(source)
+    if is_response and (body := _response.body_of(source)) is not None:
+        return body
     # Asked of the class, as a Tag answers every name.
     if hasattr(kind, "find_all"):
         hint = "To copy a tag use copy.copy(tag), or to parse it again pass str(tag)."
-    elif (is_response := _response.is_response(source)) and (
-        body := _response.body_of(source)
-    ) is not None:
-        return body
     elif callable(getattr(source, "read", None)):
         return _read_download(source) if is_response else _read_file(source)
     elif is_response or hasattr(source, "status_code"):
@@ -114,6 +113,9 @@ def _read_file(file: Any) -> str | bytes:
         while pieces[-1] and (size := size + len(pieces[-1])) <= MAX_INPUT_SIZE:
             pieces.append(file.read(_READ_SIZE))
         content = pieces[0][:0].join(filter(None, pieces))
+    if isinstance(content, CoroutineType):
+        content.close()
+        raise TypeError("This is read asynchronously. Pass what `await response.read()` gives.")
     if not isinstance(content, str | bytes):
         raise TypeError(f"The file's read() gave {type(content).__name__}, not str or bytes.")
     return content

@@ -61,11 +61,6 @@ def body_of(response: Any) -> bytes | None:
         if response.is_stream_consumed or hasattr(response.stream, "__iter__"):
             return bytes(response.read())
         raise TypeError("This response has not been read. Call `await response.aread()` first.")
-    if hasattr(type(response), "__aenter__"):
-        raise TypeError(
-            "This response is read asynchronously. Pass `await response.read()`, and "
-            "base_url=response.url."
-        )
     for name in ("content", "body", "data"):
         body = getattr(response, name, None)
         if isinstance(body, bytes):

@@ -94,5 +94,9 @@ def _all_text(rows: Rows) -> str:
     texts: list[str] = []
     for row in range(len(rows)):
         attributes = rows.attributes(row)
-        texts += rows.name(row) or rows.text(row), *attributes, *attributes.values()
+        texts += (
+            rows.name(row) if rows.is_tag(row) else rows.text(row),
+            *attributes,
+            *attributes.values(),
+        )
     return "".join(texts)
