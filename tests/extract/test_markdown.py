@@ -20,6 +20,11 @@ INLINE = [
     ("<br>a<br> <br>b<br>", "a\n\nb"),
     ("""<a href=" /a b(c)\n" title='"t"'><b>d</b></a>""", r'[**d**](/a%20b\(c\) "\"t\"")'),
     ("a!<a href=u>b </a>c", r"a\![b](u) c"),
+    (
+        "<a href=u aria-label=a><i></i></a><a href=v><svg><title>b</title></svg></a>",
+        '[](u "a")[](v "b")',
+    ),
+    ("a<a href='#b' aria-label=c></a><a href=u><i></i></a>", "a"),
     ("<a>a</a> <a href='javascript:f()'>b</a><a href=u> </a>", "a b"),
     ("<a href=u><img src=i alt='[a]'></a>", r"[![\[a\]](i)](u)"),
     ("<img src='data:image/gif;base64,AA' data-src=i><img>", "![](i)"),
@@ -83,7 +88,7 @@ TABLES = [
     ),
     ("<tr><th>a<th>Unit<tr><td>5<td>%", ["a | Unit", "5 | %"]),
     ("<tr><td>a<td>b", [" | ", "a | b"]),
-    ("<tr><th>a<th>b<tr><td><ul><li>c<li>d</ul><td colspan=1000>e", ["a | b", "c d | e"]),
+    ("<tr><th>a<th>b<tr><td><ul><li>c<li>d</ul><td colspan=1000>e", ["a | b", "c • d | e"]),
 ]
 
 
@@ -106,6 +111,10 @@ def test_tables(html_builder, markup, expected):
         ("<table role=presentation><tr><td>a<td>b</table>", "a\n\nb"),
         ("<table><tr><td>a<tr><td>b</table>", "a\n\nb"),
         ("<table><tr><td><p>a<p>b<td>c</table>", "a\n\nb\n\nc"),
+        (
+            "<table>" + "<tr><td>a<td>b" * 2 + "<tr><td><table><tr><td>c<tr><td>d<tr><td>e",
+            "\n\n".join("ababcde"),
+        ),
         ("<table><tr><td><td>a<td></table>", "a"),
         ("<table><tr><td><h1>a</h1><td>b</table>", "# a\n\nb"),
         ("<table><tr><td>a<td><table><tr><th>b</table></table>", "a\n\n| b |\n| --- |"),

@@ -29,6 +29,7 @@ CASES = [
     ("<div>a<br></div><div><br></div><p>b<br></p><pre>c\n</pre>d<br><div>e", "a\n\nb\n\nc\nd\ne"),
     ("<ul><li><input type=checkbox checked><p>a<li><input type=checkbox> b", "[x] a\n\n[ ] b"),
     ("<img alt=a><table><tr><td><img alt=b><td>c<img alt=d></table>", "b\tc"),
+    ("<q>a <i>b</i></q> “<q>c</q>” <q>'d'</q> $<del>20</del><ins>15</ins>", "“a b” “c” 'd' $20 15"),
     ("", ""),
 ]
 
@@ -85,6 +86,7 @@ def test_a_new_tag_may_have_capitals():
         ("<r><b>1</b><i>2</i></r>", "1 2"),
         ("<c><n><f>Li</f><g>A</g></n>, <to>7</to><id>21</id></c>", "Li A, 7 21"),
         ("<p>4<xref ref-type='fn'>1</xref> a<fig><n>b</n><p>c</p></fig></p>", "4¹ a\nb\n\nc"),
+        ("<p>Km<xref ref-type='table-fn'>a</xref></p>", "Kmᵃ"),
         ("<p xmlns='http://www.w3.org/1999/xhtml' xmlns:x='x'><b><x:n>3</x:n></b>%</p>", "3%"),
         (
             "<p>a <alternatives><tex-math>$$x$$</tex-math><mml:math><mml:msup><mml:mi>x</mml:mi>"

@@ -5,7 +5,8 @@
 The folders hold *.html.gz pages. The words must be those of to_text(), in order. Then each
 character must stand in the same headings, list items, quotes, code blocks and links on both sides,
 and the images must be the same. That part reads both trees with a walker of its own. Emphasis may
-be lost, but never gained. The kinds of disagreement are:
+be lost, but never gained. First the page loses what is rewritten on purpose, and has tests of its
+own: formulas, form controls, and the tags of scripts and quotes. The kinds of disagreement are:
 
 word break
     The same characters, split differently. A list item, heading or table with `display: inline` is
@@ -23,6 +24,8 @@ list directly in a list
     A <ul> or <ol> whose parent is a list is nested in the item before it, as it looks.
 link in code
     A code block cannot hold links or images.
+bare URL
+    It becomes a link if it has characters that would be escaped.
 refused URL
     Renderers refuse javascript:, file: and most data: URLs, so only the text is kept.
 
@@ -51,6 +54,23 @@ MARKS |= dict.fromkeys(["s", "del", "strike"], "s")
 UNSEEN = """script, style, template, title, noscript, iframe, video, audio, canvas, datalist, rp,
     noframes, annotation, annotation-xml, dialog:not([open]),
     svg :is(desc, defs, symbol, metadata)"""
+REWRITTEN = "math, mjx-container, .mwe-math-element, select, input, button, td svg"
+
+
+def simplify(page):
+    for tag in page.select(REWRITTEN):
+        tag.extract()
+    for tag in page.select("sup, sub, q, [aria-checked]"):
+        tag.name = tag.name if tag.name == "li" else "span"
+        tag.attrs.pop("aria-checked", None)
+    for image in page.select("td img, th img, [style*=table-cell] img"):
+        image["alt"] = ""
+    return page
+
+
+def words_of(soup):
+    """A list in a cell gains bullets."""
+    return soup.to_text().replace("•", " ").split()
 
 
 def is_hidden(tag):
@@ -72,20 +92,21 @@ def read(soup):
         node, around, link = stack.pop()
         if node.name is None:
             if not isinstance(node, Comment | Doctype | ProcessingInstruction):
-                characters += [(c, around, link) for c in "".join(node.split())]
+                characters += [(c, around, link) for c in "".join(node.split()) if c != "•"]
         elif id(node) not in unseen and not is_hidden(node):
             if node.name == "a":
                 link = plain_url(node.get("href", "")) or link
-            source = node.get("src", "")
-            if node.name == "img" and "pre" not in around and source[:5] not in ("", "data:"):
+            source = (node.get_url() or "") if node.name == "img" else ""
+            if "pre" not in around and source[:5] not in ("", "data:"):
                 images.append(plain_url(source))
             stack += [(child, (*around, node.name), link) for child in reversed(node.contents)]
     return characters, images
 
 
 def differences(page):
+    simplify(page)
     result = BeautifulSoup(RENDERER.render(page.to_markdown()), "html.parser")
-    words, expected = result.to_text().split(), page.to_text().split()
+    words, expected = words_of(result), words_of(page)
     if "".join(words) != "".join(expected):
         if sorted(words) == sorted(expected):
             yield "order"
@@ -113,6 +134,8 @@ def differences(page):
         if link != old_link:
             if not RENDERER.validateLink(old_link):
                 yield "refused URL"
+            elif not old_link and link.startswith("http"):
+                yield "bare URL"
             else:
                 yield "link in code" if "pre" in was else "unexplained link"
         if set(map(MARKS.get, now)) - set(map(MARKS.get, was)):
@@ -123,7 +146,10 @@ def main(folders):
     counts = Counter()
     for path in sorted(path for folder in folders for path in Path(folder).glob("*.html.gz")):
         # html5lib ends unclosed elements, which the walker here does not do.
-        kinds = set(differences(BeautifulSoup(gzip.decompress(path.read_bytes()), "html5lib")))
+        page = BeautifulSoup(gzip.decompress(path.read_bytes()), "html5lib")
+        for base in page("base"):  # So that get_url() gives addresses as they are written.
+            base.decompose()
+        kinds = set(differences(page))
         counts.update(kinds or ["same"])
         for kind in kinds:
             if kind.startswith("unexplained"):

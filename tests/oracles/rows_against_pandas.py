@@ -11,6 +11,9 @@ nested table
 unseen text
     pandas includes the text of <script>, <noscript>, `hidden` and `visibility: hidden` elements.
     A table counts as this kind only if the two agree once those elements are removed.
+more meaning
+    to_rows() raises superscripts, and gives a lone image's alt text and a drop-down's choice. A
+    table counts as this kind only if the two agree once those are plain.
 rowspan past the end
     pandas adds rows for it. A browser, like to_rows(), ends the span with its row group.
 cell outside a row, or wrapped
@@ -79,12 +82,22 @@ def verdict(table):
     return "unexplained"
 
 
+def made_plain(table):
+    table = copy.copy(table)
+    for tag in table.select("sup, sub, select, option, img, input"):
+        tag.name, tag.attrs = "span", {}
+    return table
+
+
 def main(folders):
     counts = Counter()
     for path in sorted(path for folder in folders for path in Path(folder).glob("*.html.gz")):
         soup = BeautifulSoup(gzip.decompress(path.read_bytes()), "lxml")
         for number, table in enumerate(soup.find_all("table")):
-            counts[kind := verdict(table)] += 1
+            kind = verdict(table)
+            if kind == "unexplained" and verdict(made_plain(table)) != kind:
+                kind = "more meaning"
+            counts[kind] += 1
             if kind == "unexplained":
                 print(f"{path.name}, table {number}")
     for kind, count in counts.most_common():

@@ -23,9 +23,9 @@ BUILDERS = ["lxml", "html.parser", "html5lib", "turbohtml"]
 SAME = [
     "<h1>a</h1><p>b <b>c</b>d</p><p> e\n f </p><div>g</div>h",
     "un<b>break</b>able <i> x </i> y<!-- c -->z",
-    "a<br>b<br><br>c <br> d<div>e<br></div><div>f</div>",
+    "a<br>b<br><br>c <br> d<div>e</div><div>f</div>",
     "a&nbsp; b&emsp;c &#8203; d",
-    "a<pre>\n b\n\n\tc <b> d</b>\n</pre>e",
+    "a<pre>\n b\n\n\tc <b> d</b></pre>e",
     "<pre>\r\na\r\nb</pre><pre><code>\nc</code></pre>",
     "<ul><li>a<li>b<ol><li>c</ol><li hidden>d<li>e</ul><dl><dt>f<dd>g</dl>",
     "<table><caption>t</caption><tr><th>a<th>b<tr><td><td>c<tr><td>d<td></table>e",
@@ -45,9 +45,14 @@ SAME = [
     "a<svg><title>b</title><desc>c</desc><text>d</text></svg>e",
     "<ruby>a<rp>(</rp><rt>b</rt><rp>)</rp></ruby>c<wbr>d<hr>e",
     "<details open><summary>a</summary>b</details><fieldset><legend>c</legend>d</fieldset>",
-    "<span aria-hidden=true>a</span><x-y>b</x-y><q>c</q><sup>d</sup>",
+    "<span aria-hidden=true>a</span><x-y>b</x-y><sup>th</sup>",
 ]
 DIFFERENT = {
+    "<div>a<br></div><div>b</div>": "A reader sees no blank line after a block's last <br>.",
+    "10<sup>6</sup>": "A reader sees that the 6 is raised.",
+    "<q>a</q>": "A reader sees quotation marks.",
+    "<table><tr><td><img alt=a></table>": "A cell with only an image gives its alt text.",
+    "<ul><li><input type=checkbox checked>a</ul>": "A reader sees the tick.",
     "<br>a<br>": "Line breaks at the very start and end are trimmed.",
     "a <img> b": "An image leaves no double space behind.",
     "<table><tr><td><p>a</p><td><div>b</div></table>": "Blocks in cells do not break up the row.",

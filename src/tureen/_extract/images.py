@@ -3,7 +3,7 @@
 import re
 from typing import Final
 
-from tureen._core import Cursor, Rows, at
+from tureen._core import Cursor, Rows, at, walk
 from tureen._extract.view.roles import is_text
 
 #: Where lazy loaders keep `src` and `srcset`, the most telling first.
@@ -23,7 +23,9 @@ _ADDRESS: Final = re.compile(r'[^\s{\["<]*(?:/|\.[a-zA-Z])[^"<>]*')
 _ADDRESS_IN_JSON: Final = re.compile(r'"((?:https?:)?/[^"\\]+)"')
 
 # A file is a placeholder if its name has one of these words...
-_PLACEHOLDER_WORD: Final = re.compile(r"place-?_?holder|lazy-?_?load|preloader|spacer|spinner|lqip")
+_PLACEHOLDER_WORDS: Final = tuple(
+    "placeholder place-holder lazyload lazy-load lazy_load preloader spacer spinner lqip".split()
+)
 # ...or is made of nothing but these.
 _PLACEHOLDER_NAME: Final = re.compile(
     r"""(?x)(?:1x1|1px|ajax|bg|black|blank|blur(?:red)?|clear|default|dot|dummy|empty|gr[ae]y
@@ -80,8 +82,9 @@ def _is_placeholder(address: str) -> bool:
         return True
     file = address.partition("?")[0].rpartition("/")[2]
     stem = file.rpartition(".")[0]
-    if _PLACEHOLDER_WORD.search(file) is not None:
-        return True
+    for word in _PLACEHOLDER_WORDS:
+        if word in file:
+            return True
     return stem not in ("image", "img", "default") and _PLACEHOLDER_NAME.fullmatch(stem) is not None
 
 
@@ -107,10 +110,14 @@ def _address_in(key: str, value: str) -> str:
 
 def _first_address(holder: Cursor, name: str) -> str:
     """The first real address among the elements of one name in a <picture> or <noscript>."""
-    rows = Rows(holder.node())
-    for row in rows.named({name}):
-        if not _is_pixel(rows, row) and (key := address_attribute(rows, row)):
-            return _address_in(key, rows.attribute(row, key) or "")
+    inside = walk(holder.node())
+    for _ in range(4 * _REACH):
+        if not inside.advance():
+            break
+        if inside.name == name:
+            rows = Rows(inside.node())
+            if not _is_pixel(rows, 0) and (key := address_attribute(rows, 0)):
+                return _address_in(key, rows.attribute(0, key) or "")
     return ""
 
 

@@ -1,8 +1,10 @@
 """Lay out finished blocks inside list items and quotes (GFM, 5)."""
 
+from typing import Final
+
 # Every line repeats its containers' prefixes, so without a limit the output would be quadratic.
-MAX_DEPTH = 32
-_MAX_NUMBER = 999_999_999
+MAX_DEPTH: Final = 32
+_MAX_NUMBER: Final = 999_999_999
 
 
 class List:

@@ -5,18 +5,24 @@ out of the span, and if that is not enough the mark is dropped. The words never 
 """
 
 from itertools import groupby
+from typing import Final
 
 from tureen._extract.markdown.syntax import close_last_url
 
-EMPHASIS, STRONG, STRUCK = 1, 2, 4
-ALL_MARKS = EMPHASIS | STRONG | STRUCK
+EMPHASIS: Final = 1
+STRONG: Final = 2
+STRUCK: Final = 4
+ALL_MARKS: Final = EMPHASIS | STRONG | STRUCK
 
-_DELIMITERS = {STRUCK: "~~", STRONG: "**", EMPHASIS: "*"}
+_DELIMITERS: Final = {STRUCK: "~~", STRONG: "**", EMPHASIS: "*"}
 # The marks to keep, in the order to try them.
-_FALLBACKS = (ALL_MARKS, *(ALL_MARKS ^ mark for mark in reversed(_DELIMITERS)), *_DELIMITERS)
+_FALLBACKS: Final = (ALL_MARKS, *(ALL_MARKS ^ mark for mark in reversed(_DELIMITERS)), *_DELIMITERS)
 
 # Versions of the specification disagree on whether a symbol is punctuation.
-_SPACE, _PUNCTUATION, _SYMBOL, _LETTER = range(4)
+_SPACE: Final = 0
+_PUNCTUATION: Final = 1
+_SYMBOL: Final = 2
+_LETTER: Final = 3
 
 
 class Piece:

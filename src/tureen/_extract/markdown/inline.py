@@ -6,22 +6,23 @@ and a link or an emphasis around several blocks is written again in each.
 
 from itertools import groupby
 from operator import itemgetter
+from typing import Final
 
 from tureen._extract.markdown.emphasis import ALL_MARKS, Piece, emphasized
 from tureen._extract.markdown.syntax import code_span, escape, escape_prose
 from tureen._extract.view.spaces import collapse
 
 # Besides the marks of emphasis:
-CODE = 8
+CODE: Final = 8
 #: The run is Markdown already.
-VERBATIM = 16
-BREAK = 32
+VERBATIM: Final = 16
+BREAK: Final = 32
 
-HARD_BREAK = "  \n"
+HARD_BREAK: Final = "  \n"
 
 # HTML parsers copy an unclosed <a> into each block, so a long target counts even in a new one.
-_LONG_TARGET = 400
-_MOST_REPEATED = 50_000
+_LONG_TARGET: Final = 400
+_MOST_REPEATED: Final = 50_000
 
 
 class Link:

@@ -9,17 +9,17 @@ from typing import Final
 from tureen._extract.view.spaces import collapse
 from tureen._support import CONTROLS_AND_SPACE
 
-_ENTITY_START = r"&(?=#?\w*(?:;|$))"
+_ENTITY_START: Final = r"&(?=#?\w*(?:;|$))"
 # The end of a piece of text counts as the worst case, as anything may follow it.
-_ANY_INLINE_MARKUP: Final = re.compile(r"[\\`*\[\]~<&_]")
+_ANY_INLINE_MARKUP: Final = tuple("\\`*[]~<&_")
 _INLINE_MARKUP: Final = re.compile(
     rf"[\\`*\[\]~]|<(?! )|{_ENTITY_START}|_(?:(?<![^\W_]_)|(?![^\W_]))"
 )
 _BLOCK_START: Final = re.compile(
     r"(?m)^(?:\d{1,9}(?=[.)](?:\s|$))|(?=[>|]|(?:#+|\+|=+)(?:\s|$)|-(?:[-\s:|]|$)|:-))"
 )
-_BLOCK_START_CHARACTERS = frozenset("0123456789>|#+=-:")
-_ANY_URL_MARKUP: Final = re.compile(r"[\x00-\x20\x7f\\()<>&]")
+_BLOCK_START_CHARACTERS: Final = frozenset("0123456789>|#+=-:")
+_ANY_URL_MARKUP: Final = tuple(" \\()<>&")
 _URL_MARKUP: Final = re.compile(rf"[\\()<>]|{_ENTITY_START}")
 _TITLE_MARKUP: Final = re.compile(rf'[\\"]|{_ENTITY_START}')
 # Renderers refuse these, and would show the link's markup as text.
@@ -30,16 +30,24 @@ _BARE_URL: Final = re.compile(r"(?:(?<![a-zA-Z])(?:https?|ftp)://|(?<![^\s*_~(])
 _AFTER_A_URL: Final = "?!.,:;*'\"`"
 _ENTITY: Final = re.compile(r"&#?\w+;")
 _MARKUP_IN_TEX: Final = re.compile(r"<(?=[a-zA-Z/!?])(?!\w*$)|\](?=\()")
-_PIPE = r"\|"
+_PIPE: Final = r"\|"
 
 
 def _backslashed(found: re.Match[str]) -> str:
     return "\\" + found[0]
 
 
+def _has_any(text: str, characters: tuple[str, ...]) -> bool:
+    """Most text has none. Searching for each is several times as quick as one pattern."""
+    for character in characters:
+        if character in text:
+            return True
+    return False
+
+
 def escape(text: str) -> str:
     """Escape what could be inline markup. `snake_case`, `a < b` and `R&D dept` need nothing."""
-    if _ANY_INLINE_MARKUP.search(text) is None:
+    if not _has_any(text, _ANY_INLINE_MARKUP):
         return text
     return _INLINE_MARKUP.sub(_backslashed, text)
 
@@ -72,10 +80,10 @@ def close_last_url(markdown: str) -> str:
 def _closed_url(word: str) -> str:
     """Write a word that starts with a URL, and mark where that ends."""
     url = word.rstrip("<").partition(">")[0].rstrip(_AFTER_A_URL)
-    while url.endswith((")", "]")) and url.count(url[-1]) > url.count(
-        "(" if url[-1] == ")" else "["
-    ):
-        url = url[:-1].rstrip(_AFTER_A_URL)
+    for opening, closing in (("(", ")"), ("[", "]")):
+        surplus = min(url.count(closing) - url.count(opening), len(url) - len(url.rstrip(closing)))
+        if surplus > 0:
+            url = url[:-surplus].rstrip(_AFTER_A_URL)
     rest = word[len(url) :]
     if rest.startswith(">") or not _BARE_URL.fullmatch(url):  # It stays text, as it was.
         return escape(word).replace("://", "\\://").replace("www.", "www\\.")
@@ -129,15 +137,17 @@ def code_block(code: str, language: str) -> str:
 
 def target(url: str, title: str) -> str:
     """6.6: what goes in a link's parentheses, or "" if the URL is empty or would be refused."""
-    if _ANY_URL_MARKUP.search(url):
+    if _has_any(url, _ANY_URL_MARKUP) or not url.isprintable():
         # A browser ignores these too (URL, 4.4).
         url = re.sub(r"[\t\n\r]", "", url.strip(CONTROLS_AND_SPACE))
         url = re.sub(r"[\x00-\x20\x7f]", lambda found: f"%{ord(found[0]):02X}", url)
         url = _URL_MARKUP.sub(_backslashed, url)
-    if not url or _REFUSED_URL.match(url):
+    if not url or (url[0] not in "h/" and _REFUSED_URL.match(url)):
         return ""
     if title and (title := collapse(title)):
-        return f'{url} "{_TITLE_MARKUP.sub(_backslashed, title)}"'
+        if _has_any(title, ("\\", '"', "&")):
+            title = _TITLE_MARKUP.sub(_backslashed, title)
+        return f'{url} "{title}"'
     return url
 
 

@@ -15,6 +15,7 @@ from tureen.exceptions import LimitExceeded
 _PLAIN: Final = 0
 _PROSE: Final = 1
 _PAGE: Final = 2
+_ANOTHER_TABLE: Final = 3
 _CONTENT: Final = {
     **dict.fromkeys([*LISTS, "blockquote", "hr"], _PROSE),
     **dict.fromkeys([*HEADINGS, *CODE_BLOCKS, "table"], _PAGE),
@@ -61,7 +62,8 @@ def _is_layout(grid: Grid, text_length: int, has_headings: bool) -> bool:
             content, length = _content(view, cell.source), view.text_length(cell.source)
             if content == _PROSE and has_headings:
                 content = _PLAIN
-            if content != _PLAIN and length > max(_ARTICLE, text_length // 2):
+            is_article = content != _PLAIN and length > max(_ARTICLE, text_length // 2)
+            if is_article or content == _ANOTHER_TABLE:
                 return True
             most, filled = max(most, content), filled + (length > 0)
         has_prose = has_prose or most == _PROSE
@@ -71,14 +73,15 @@ def _is_layout(grid: Grid, text_length: int, has_headings: bool) -> bool:
 
 
 def _content(view: View, cell: int) -> int:
-    most, paragraphs = _PLAIN, 0
+    most, paragraphs, lines = _PLAIN, 0, 0
     for row in range(cell + 1, view.rows.end(cell)):
         if view.roles[row] > HIDDEN:
             name = view.rows.name(row)
             paragraphs += name == "p"
             most = max(most, _CONTENT.get(name, _PROSE if paragraphs > 1 else _PLAIN))
-            if most == _PAGE:
-                break
+            lines += name == "tr"
+            if lines > 2:
+                return _ANOTHER_TABLE
     return most
 
 

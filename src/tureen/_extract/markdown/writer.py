@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from tureen._core import Visitor
 from tureen._extract.images import image_address
@@ -20,7 +20,7 @@ from tureen._extract.markdown.inline import (
     trimmed,
 )
 from tureen._extract.markdown.tables import Arranged, data_grid
-from tureen._extract.tables.grid import ROW_GROUPS, parse_count
+from tureen._extract.tables.grid import TABLE_PARTS, parse_count
 from tureen._extract.text.writer import visible_text
 from tureen._extract.view.layout import Formula
 from tureen._extract.view.roles import (
@@ -41,27 +41,28 @@ from tureen._extract.view.view import View
 if TYPE_CHECKING:
     from tureen.element import Tag
 
-_MARKS = {
+_MARKS: Final = {
     **dict.fromkeys(["b", "strong"], STRONG),
     **dict.fromkeys(["em", "i"], EMPHASIS),
     **dict.fromkeys(["del", "s", "strike"], STRUCK),
     **dict.fromkeys(["code", "kbd", "samp", "tt"], CODE),
 }
 # Scripts and styles are seen only when they are the tag that was asked for.
-_CODE_BLOCKS = CODE_BLOCKS | {"script", "style"}
-_STRUCTURES = HEADINGS | LISTS | _CODE_BLOCKS | {"blockquote", "hr", "li", "table"}
-_MEANINGFUL = _STRUCTURES | {"a", "img", *_MARKS}
-_LANGUAGE_CLASS = (
+_CODE_BLOCKS: Final = CODE_BLOCKS | {"script", "style"}
+_STRUCTURES: Final = HEADINGS | LISTS | _CODE_BLOCKS | {"blockquote", "hr", "li", "table"}
+_MEANINGFUL: Final = _STRUCTURES | {"a", "img", *_MARKS}
+_LANGUAGE_CLASS: Final = (
     r"(?:^|\s)(?:lang(?:uage)?-|highlight-(?:source-)?|brush:\s*|(?:sourceCode|hljs)\s+(?!lang))"
     r"([\w+#.-]+)"
 )
 # How many rows to look through, around the start of some code, to learn what kind it is.
-_NEARBY = 6
+_NEARBY: Final = 6
+_ICON_ROWS: Final = 16
 
 
 def to_markdown(tag: Tag, skip: str | None = None, links: bool = True, images: bool = True) -> str:
     view = View(tag, skip)
-    if view.rows.name(0) in ("tr", *ROW_GROUPS):
+    if view.rows.name(0) in TABLE_PARTS:
         view.rows.rename(0, "table")
     writer = _Writer(view, links, images)
     if writer.enter(0):
@@ -103,6 +104,7 @@ class _Writer(Visitor):
         self._runs: list[Run] = []
         #: A cell is one line, so all of its structure becomes spaces.
         self._is_cell = False
+        self._has_items = False
         self._heading_level = 0
         self._stray_items = List()
         self._outsides: list[_Outside] = []
@@ -153,6 +155,8 @@ class _Writer(Visitor):
             self._add_image(row)
         else:
             self.marks |= CODE if name in _CODE_BLOCKS else _MARKS.get(name, 0)
+            if name == "li" and self._follows_an_item():
+                self._runs.append((" • ", 0, None))
             if row in view.ticks:
                 self._runs.append((view.ticks[row] + " ", self.marks, self.link))
         if style is not None:
@@ -161,6 +165,12 @@ class _Writer(Visitor):
             if style.is_undecorated and _MARKS.get(name) == STRUCK:
                 self.marks &= ~STRUCK
         return True
+
+    def _follows_an_item(self) -> bool:
+        """Whether an item in a cell comes after another. Their words must not run together."""
+        follows = self._has_items and bool(self._runs)
+        self._has_items = True
+        return follows
 
     def _restyle(self, mark: int, is_on: bool | None) -> None:
         if is_on is False:
@@ -174,6 +184,9 @@ class _Writer(Visitor):
         if self._links and (href := view.rows.attribute(row, "href")):
             if target := syntax.target(href, view.attribute(row, "title")):
                 self.link = Link(target, self.marks, self._spent_on_targets)
+                if not href.startswith("#") and (label := _icon_label(view, row)):
+                    icon = f"[]({syntax.target(href, label)})"
+                    self._runs.append((icon, self.marks | VERBATIM, None))
 
     def _add_formula(self, formula: Formula) -> None:
         if formula.tex:
@@ -240,7 +253,8 @@ class _Writer(Visitor):
         view = self.view
         words = view.stand_ins.get(row) or collapse(view.attribute(row, "alt"))
         address = image_address(view.rows, row) if self._images else None
-        if target := syntax.target(address or "", view.attribute(row, "title")):
+        target = syntax.target(address or "", view.attribute(row, "title"))
+        if target or (words and self._images):
             image = f"![{syntax.escape(words)}]({target})"
             self._runs.append((image, self.marks | VERBATIM, self.link))
         elif words:
@@ -259,7 +273,8 @@ class _Writer(Visitor):
         self.end_block()
         self._heading_level = int(name[1]) if name in HEADINGS else 0
         if name == "li":
-            number = parse_count(self.view.attribute(row, "value"))
+            value = self.view.rows.attribute(row, "value")
+            number = parse_count(value) if value else None
             item = (self.open_list or self._stray_items).new_item(number)
             item.tick = self.view.ticks.get(row, "")
             self._open(item, None)
@@ -315,6 +330,7 @@ class _Writer(Visitor):
     def _write_cells(self, cells: list[int]) -> str:
         """Write a cell, or a number's cell and its signs' cells with nothing between them."""
         joined: list[Run] = []
+        self._has_items = False
         for cell in cells:
             self.view.rows.visit(self, cell)
             if len(cells) > 1:
@@ -329,6 +345,26 @@ class _Writer(Visitor):
         if row and view.roles[row] == INLINE:
             return False
         return KEPT_TEXT in view.roles[row : min(view.rows.end(row), row + _NEARBY)]
+
+
+def _icon_label(view: View, link: int) -> str:
+    """What a link that shows neither words nor an image is called, or ""."""
+    rows, stop = view.rows, view.rows.end(link)
+    if stop - link > _ICON_ROWS:
+        return ""
+    title = ""
+    for row in range(link, stop):
+        role = view.roles[row]
+        if role <= KEPT_TEXT:
+            if rows.text(row).strip():
+                return ""
+        elif role != HIDDEN and (rows.name(row) == "img" or row in view.stand_ins):
+            return ""
+        elif rows.name(row) == "title" and rows.end(row) == row + 2 and not rows.is_tag(row + 1):
+            title = rows.text(row + 1).strip()
+    if rows.has_attribute(link, "class"):  # A style sheet draws the icon.
+        title = title or view.attribute(link, "title")
+    return view.attribute(link, "aria-label") or title
 
 
 def _language(view: View, block: int) -> str:

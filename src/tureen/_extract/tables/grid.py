@@ -11,7 +11,8 @@ MAX_SLOTS: Final = 10_000_000
 _MAX_COLSPAN: Final = 1000
 _MAX_ROWSPAN: Final = 65534
 
-ROW_GROUPS: Final = ("thead", "tbody", "tfoot")
+_ROW_GROUPS: Final = ("thead", "tbody", "tfoot")
+TABLE_PARTS: Final = frozenset({"table", "tr", *_ROW_GROUPS})
 
 
 class Cell:
@@ -127,7 +128,7 @@ def _row_groups(view: View, top: int) -> list[tuple[str, list[list[int]]]]:
         is_hidden = roles[row] == HIDDEN and row not in view.skipped_cells
         if is_hidden or (name in ("table", "caption") and row != top):
             following = rows.end(row)
-        elif name in ROW_GROUPS:
+        elif name in _ROW_GROUPS:
             groups.append((name, []))
             group_end, line_end, in_implied_group = rows.end(row), 0, False
         elif name in ("td", "th", "tr"):

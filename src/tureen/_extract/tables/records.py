@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Final, SupportsIndex, TypeVar
 
 from tureen._extract.tables.compact import needed_columns, signed_numbers
-from tureen._extract.tables.grid import ROW_GROUPS, Cell, Grid
+from tureen._extract.tables.grid import TABLE_PARTS, Cell, Grid
 from tureen._extract.tables.header import header_lines, is_all_headings, joined_headings
 from tureen._extract.text.writer import visible_text
 from tureen._extract.view.roles import HIDDEN
@@ -138,7 +138,7 @@ def _grid_of(tag: Tag, skip: str | None) -> Grid:
     """The grid of a table or a part of one, or else of the only table inside the tag."""
     view = View(tag, skip)
     rows = view.rows
-    if rows.name(0) in ("table", "tr", *ROW_GROUPS):
+    if rows.name(0) in TABLE_PARTS:
         return Grid(view, 0)
     tables: list[int] = []
     for row in rows.named({"table"}):

@@ -78,10 +78,10 @@ def assign_roles(layout: Layout, tag: Tag, foreign: set[int], skipped: set[int])
     # A table is read by itself. That also saves working out every parent in the document.
     around = 0 if layout.rows.name(0) == "table" else _inherited_from_above(tag)
     if around & _IN_CODE:
-        layout.kinds[0] = CODE_BLOCK
+        layout.add_kinds(0, CODE_BLOCK)
     cascade = _Cascade(layout, around, foreign, skipped)
-    cascade.enter(0)
-    layout.rows.visit(cascade)
+    if cascade.enter(0):
+        layout.rows.visit(cascade)
 
 
 class _Cascade(Visitor):
@@ -144,7 +144,7 @@ class _Cascade(Visitor):
                 rows.rename(row, "pre")
                 kinds |= CODE_BLOCK
                 inherited |= _PASSED_ON["pre"]
-            self._layout.kinds[row] = kinds | self._layout.kinds.get(row, 0)
+            self._layout.add_kinds(row, kinds)
         self._roles[row] = role
         if name == "amp-img":  # What it holds is for browsers that lack it.
             return False

@@ -19,6 +19,7 @@ _SHADOW_ATTRIBUTES: Final = ("shadowrootmode", "shadowroot")
 _HOLE: Final = re.compile(r"(.*)[BP]:([\da-f]+)")
 # ...with a script that pairs them. In React 18 their numbers can differ.
 _PAIRING: Final = re.compile(r"""\$R([CRS])\(\s*["']([^"']+)["']\s*,\s*["']([^"']+)["']""")
+_DEEPEST: Final = 8
 
 
 def needs_composing(rows: Rows) -> bool:
@@ -113,8 +114,8 @@ def _remove_fallback(hole: Tag) -> None:
                 for shown in fallback:
                     shown.extract()
                 return
-        elif node.name == "template" and depth == 1 and _is_boundary(node):
-            return
+        elif depth > _DEEPEST or (depth == 1 and node.name == "template" and _is_boundary(node)):
+            return  # Its end is missing.
         fallback.append(node)
 
 

@@ -10,7 +10,7 @@ from tureen._core import split_tokens
 # The kinds, as bits. Each has a module that reads it, and that checks the element's content first.
 RAISED: Final = 1
 LOWERED: Final = 2
-#: A link or a field, which is never the rest of a number that comes just before it.
+#: A link, a field or an old price, which is never part of a number that it touches.
 SELF_CONTAINED: Final = 4
 FOOTNOTE_MARK: Final = 8
 #: Holds one formula, maybe in several forms.
@@ -29,6 +29,7 @@ LIST_ITEM: Final = 4096
 TICK_BOX: Final = 8192
 #: A table of code that has no <pre>.
 CODE_TABLE: Final = 16384
+QUOTED: Final = 32768
 
 
 def _table(rows: list[tuple[int, str]]) -> dict[str, int]:
@@ -43,7 +44,8 @@ BY_NAME: Final = _table(
     [
         (RAISED, "sup"),
         (LOWERED, "sub"),
-        (SELF_CONTAINED, "a"),
+        (SELF_CONTAINED, "a del ins s strike"),
+        (QUOTED, "q"),
         (FORMULA, "math m:math mml:math mjx-container"),
         (FORMULA, "alternatives inline-formula"),  # JATS
         (TEX, "tex-math math-renderer"),  # JATS, GitHub

@@ -7,7 +7,7 @@ from typing import Final
 from tureen._extract.view.conventions import FORMULA, FORMULA_FRAME, TEX
 from tureen._extract.view.layout import Formula, Layout
 from tureen._extract.view.mathml import linear_text, local_name, source_text
-from tureen._extract.view.roles import BLOCK, HIDDEN, INLINE, KEPT_TEXT
+from tureen._extract.view.roles import BLOCK, HIDDEN, INLINE, KEPT_TEXT, TEXT
 
 _MATH: Final = frozenset({"math", "m:math", "mml:math"})
 # What opens and closes TeX in a page's text.
@@ -19,7 +19,7 @@ _WRAPPED: Final = re.compile(
     r"(?s)\\documentclass.*?\\begin\{document\}(.*)\\end\{document\}"
     r"|\{\\(?:display|text)style\s(.*)\}"
 )
-_COMMENT: Final = re.compile(r"(?<!\\)%[^\n]*+\n")
+_COMMENT: Final = re.compile(r"(?<!\\)%.*")
 
 
 def read_formulas(layout: Layout) -> None:
@@ -45,6 +45,10 @@ def read_formulas(layout: Layout) -> None:
             _take_over_frames(layout, row, frames, formula)
             rows.rename(row, "span")
         layout.replace(row, formula.text)
+        last = rows.end(row) - 1
+        if not rows.is_tag(last) and rows.parent(last) == row and rows.name(row) not in _MATH:
+            if rows.text(last).isspace():  # It parts the formula from the next word.
+                layout.roles[last] = TEXT
         layout.formulas[row] = formula
         if formula.is_display and layout.roles[row] == INLINE:
             layout.roles[row] = BLOCK
@@ -119,7 +123,8 @@ def _after_a_label(layout: Layout, row: int, last: int) -> Formula | None:
 
 def _bare(source: str) -> tuple[str, str]:
     """Some TeX on one line without its wrappers, and the delimiter that opened it, or ""."""
-    tex = " ".join(_COMMENT.sub(" ", source).split())
+    lines, _, last = source.rpartition("\n")  # In the last line, % is more likely a percent sign.
+    tex = " ".join(f"{_COMMENT.sub('', lines)} {last}".split())
     if found := _WRAPPED.fullmatch(tex):
         tex = (found[1] or found[2] or "").strip()
     for opening, closing in _DELIMITERS.items():

@@ -3,11 +3,13 @@
 Rows are in document order either way, so only their ends change.
 """
 
+from typing import Final
+
 from tureen._core import Rows
 
 # For each name: the least rank that its start tag ends, and its own rank while it is open.
 _Family = dict[str, tuple[int, int]]
-_SCOPE = (9, 0)
+_SCOPE: Final = (9, 0)
 
 _TABLES: _Family = {
     **dict.fromkeys(["table", "template"], _SCOPE),
@@ -15,7 +17,7 @@ _TABLES: _Family = {
     **dict.fromkeys(["caption", "colgroup"], (1, 3)),
     **{"tr": (2, 2), "td": (3, 3), "th": (3, 3)},
 }
-_LIST_SCOPES = "article aside blockquote dir dl menu nav ol section table template ul"
+_LIST_SCOPES: Final = "article aside blockquote dir dl menu nav ol section table template ul"
 _LISTS: _Family = {
     **dict.fromkeys(_LIST_SCOPES.split(), _SCOPE),
     **dict.fromkeys(["li", "dd", "dt"], (1, 1)),
@@ -23,12 +25,12 @@ _LISTS: _Family = {
 _OPTIONS: _Family = {"select": _SCOPE, "datalist": _SCOPE, "optgroup": (1, 1), "option": (2, 2)}
 _RUBY: _Family = {"ruby": _SCOPE, "rp": (1, 1), "rt": (1, 1)}
 
-_FAMILIES = [
+_FAMILIES: Final = [
     (frozenset(name for name in family if family[name] != _SCOPE), family)
     for family in (_TABLES, _LISTS, _OPTIONS, _RUBY)
 ]
-_P = frozenset({"p"})
-_ENDS_A_P = frozenset(
+_P: Final = frozenset({"p"})
+_ENDS_A_P: Final = frozenset(
     """address article aside blockquote center dd details dialog dir div dl dt fieldset figcaption
     figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr li listing main menu nav ol p plaintext
     pre search section summary table ul xmp""".split()
@@ -37,9 +39,10 @@ _ENDS_A_P = frozenset(
 
 def end_unclosed(rows: Rows, present: set[str]) -> None:
     """`present` is the set of the rows' names. Row 0 keeps all that it holds."""
-    for members, family in _FAMILIES:
-        if not members.isdisjoint(present):
-            _end_family(rows, family)
+    families = [family for members, family in _FAMILIES if not members.isdisjoint(present)]
+    found = rows.named({name for family in families for name in family}, 1) if families else []
+    for family in families:
+        _end_family(rows, family, found)
     # html.parser puts all that follows an unclosed <p> inside it.
     if "p" in present and rows.traits(0).dialect.is_sgml_like:
         for row in rows.named(_P, 1):
@@ -49,10 +52,12 @@ def end_unclosed(rows: Rows, present: set[str]) -> None:
                     break
 
 
-def _end_family(rows: Rows, family: _Family) -> None:
+def _end_family(rows: Rows, family: _Family, candidates: list[int]) -> None:
     stack: list[tuple[int, int, int]] = []
     top, stop, top_rank = 0, len(rows), 0
-    for row in rows.named(set(family), 1):
+    for row in candidates:
+        if rows.name(row) not in family:
+            continue
         while stop <= row:
             top, stop, top_rank = stack.pop()
         ends, rank = family[rows.name(row)]

@@ -31,6 +31,7 @@ class Layout:
         self.rows = rows
         self.roles = [HIDDEN] * len(rows)
         self.kinds: dict[int, int] = {}
+        self._kinds_present = 0
         self.styles: dict[int, Style] = {}
         self.stand_ins: dict[int, str] = {}
         self.formulas: dict[int, Formula] = {}
@@ -42,7 +43,13 @@ class Layout:
         """A tag's attribute, or "" if it has none."""
         return self.rows.attribute(row, name) or ""
 
+    def add_kinds(self, row: int, kinds: int) -> None:
+        self.kinds[row] = kinds | self.kinds.get(row, 0)
+        self._kinds_present |= kinds
+
     def of_kind(self, kind: int) -> list[int]:
+        if not kind & self._kinds_present:
+            return []
         return sorted([row for row, kinds in self.kinds.items() if kinds & kind])
 
     def hide(self, start: int, stop: int) -> None:

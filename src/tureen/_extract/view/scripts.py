@@ -64,14 +64,21 @@ def keep_numbers_apart(layout: Layout) -> None:
 
 def _write_link(layout: Layout, row: int, kinds: int) -> None:
     first = _nearest(layout, row + 1, 1)
-    if not 0 <= first < layout.rows.end(row) or not layout.rows.text(first)[0].isdecimal():
+    if not 0 <= first < layout.rows.end(row):
         return
-    before = _text(layout, _nearest(layout, row - 1, -1))[-2:]
-    is_attached = bool(before) and not before[-1].isspace() and before[-1] not in "([{,-–"
+    text = layout.rows.text(first)
+    if len(text) > 1 and not text[0].isdecimal() and not text[-1].isdecimal():
+        return
+    before = _text(layout, _nearest(layout, row - 1, -1))[-1:]
+    is_attached = bool(before.strip()) and before not in "([{,-–"
     if is_attached and (kinds & FOOTNOTE_MARK or _is_footnote_link(layout, row)):
         _write_script(layout, row, True)
-    elif before[-1:].isdecimal():
-        _part_from_numbers(layout, row)
+    elif before.isdecimal() and text[0].isdecimal():
+        layout.rows.set_text(first, " " + text)
+    elif layout.rows.name(row) != "a" and text[-1].isdecimal():
+        after = _nearest(layout, layout.rows.end(row), 1)
+        if layout.rows.end(row) == first + 1 and _text(layout, after)[:1].isdecimal():
+            layout.rows.set_text(first, text + " ")
 
 
 def _is_footnote_link(layout: Layout, row: int) -> bool:

@@ -1,22 +1,25 @@
-"""Say what boxes, drop-downs and pictures show, where they are a cell's or an item's meaning."""
+"""Say what a browser draws and no string says: ticks, choices, pictures in cells, and quotes."""
 
 from typing import Final
 
-from tureen._core import Visitor
-from tureen._extract.view.conventions import LIST_ITEM, TICK_BOX, TICKED, WIDGET
+from tureen._core import Rows, Visitor
+from tureen._extract.view.conventions import LIST_ITEM, QUOTED, TICK_BOX, TICKED, WIDGET
 from tureen._extract.view.layout import Layout
 from tureen._extract.view.mathml import source_text
 from tureen._extract.view.roles import BOX, CELL, HIDDEN, INLINE
 from tureen._extract.view.spaces import collapse
 
 _TICKS: Final = {True: "[x]", False: "[ ]"}
+_QUOTATION_MARKS: Final = frozenset("\"'“‘„«»「")
 # The types of <input> whose value is not what they show.
 _VALUE_UNSEEN: Final = frozenset("color file hidden password range button reset submit".split())
 # How many rows into its item a box may be.
 _REACH: Final = 12
+_STATES_OF_ITEMS: Final = tuple(key for key in TICKED if key != "class")
 
 
 def read_widgets(layout: Layout) -> None:
+    _add_quotation_marks(layout)
     _read_ticks(layout)
     if CELL in layout.roles and layout.of_kind(WIDGET):
         finder = _WidgetsInCells(layout)
@@ -91,22 +94,51 @@ def _description(layout: Layout, cell: int, row: int) -> str:
     return source_text(rows, titles[0]) if titles else ""
 
 
+def _add_quotation_marks(layout: Layout) -> None:
+    """A browser draws them round a <q> (HTML, 15.3.4). Some pages type them as well."""
+    rows = layout.rows
+    done = 0
+    for row in layout.of_kind(QUOTED):
+        if row < done or not row or layout.roles[row] == HIDDEN:
+            continue
+        done = rows.end(row)
+        strings = [at for at in layout.strings(row) if rows.text(at).strip()]
+        if not strings:
+            continue
+        before = "" if rows.is_tag(row - 1) else rows.text(row - 1)[-1:]
+        text = rows.text(strings[0])
+        words = text.lstrip()
+        if _QUOTATION_MARKS.isdisjoint(before + words[0]):
+            rows.set_text(strings[0], text[: len(text) - len(words)] + "“" + words)
+            text = rows.text(strings[-1])
+            rows.set_text(strings[-1], text.rstrip() + "”" + text[len(text.rstrip()) :])
+
+
 def _read_ticks(layout: Layout) -> None:
     rows = layout.rows
+    boxes: dict[int, list[int]] = {}
+    for row in layout.of_kind(TICK_BOX):
+        if layout.roles[row] != HIDDEN and _is_tick_box(layout, row):
+            boxes.setdefault(_item_of(layout, row), []).append(row)
     for item in layout.of_kind(LIST_ITEM):
-        if layout.roles[item] == HIDDEN:
-            continue
-        is_ticked = _state(layout, item)
-        boxes: list[int] = []
-        for row in range(item + 1, min(rows.end(item), item + _REACH)):
-            if rows.name(row) in ("ul", "ol", "table", "form"):
-                break
-            if layout.kinds.get(row, 0) & TICK_BOX and _is_tick_box(layout, row):
-                boxes.append(row)
-        if len(boxes) == 1:
-            is_ticked = bool(_state(layout, boxes[0]) or is_ticked)
-        if is_ticked is not None and layout.has_text(item):
+        is_ticked = _state(layout, item) if _has_a_state(rows, item) else None
+        if item in boxes and len(boxes[item]) == 1:
+            is_ticked = bool(_state(layout, boxes[item][0]) or is_ticked)
+        if is_ticked is not None and layout.roles[item] != HIDDEN and layout.has_text(item):
             layout.ticks[item] = _TICKS[is_ticked]
+
+
+def _item_of(layout: Layout, box: int) -> int:
+    """The list item at whose start a box stands, or -1."""
+    rows = layout.rows
+    for row in range(box - 1, max(box - _REACH, -1), -1):
+        if rows.end(row) > box and rows.name(row) in ("li", "table", "form"):
+            return row
+    return -1
+
+
+def _has_a_state(rows: Rows, item: int) -> bool:
+    return any(rows.has_attribute(item, key) for key in _STATES_OF_ITEMS)
 
 
 def _is_tick_box(layout: Layout, row: int) -> bool:

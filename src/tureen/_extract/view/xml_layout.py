@@ -49,7 +49,7 @@ class _Renamer:
     def __init__(self, layout: Layout) -> None:
         self.foreign: set[int] = set()
         self._rows = layout.rows
-        self._kinds = layout.kinds
+        self._layout = layout
         self._blocks = layout.rows.named(_BLOCKS)
         #: The elements that stand in a line, and those in which all is inline, as in a browser.
         self._inline: set[int] = set()
@@ -97,7 +97,7 @@ class _Renamer:
             if name in _PHRASES and name != "head":
                 self._inline.add(row)
                 if not html_parent and in_line:
-                    self._kinds[row] = SELF_CONTAINED
+                    self._layout.add_kinds(row, SELF_CONTAINED)
             return False
         if name in ("alternatives", "inline-formula") and rows.named(
             {"math"}, row, min(rows.end(row), row + 16)
@@ -119,7 +119,7 @@ class _Renamer:
         self._inline.add(row)
         rows.rename(row, _FORMATTING.get(name, "span"))
         if name not in _FORMATTING:
-            self._kinds[row] = SELF_CONTAINED
+            self._layout.add_kinds(row, SELF_CONTAINED)
         return name not in _FORMATTING and name != "xref"
 
 
