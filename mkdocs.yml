@@ -54,6 +54,7 @@ nav:
       - how-to/dicts.md
       - how-to/chunks.md
       - how-to/edit.md
+      - how-to/keep-source.md
       - how-to/output.md
       - how-to/build-xml.md
       - how-to/broken-xml.md

@@ -7,7 +7,17 @@ import warnings
 from importlib.metadata import version
 from pathlib import Path
 
-PARTS = ["jobs", "wide", "extraction", "data", "scaling", "memory", "startup", "streaming"]
+PARTS = [
+    "jobs",
+    "wide",
+    "extraction",
+    "data",
+    "saving",
+    "scaling",
+    "memory",
+    "startup",
+    "streaming",
+]
 LIBRARIES = [
     "beautifulsoup4",
     "lxml",
@@ -38,7 +48,9 @@ def read_options():
     )
     parser.add_argument("--only", default="", help="a pattern for the names of the `wide` jobs")
     parser.add_argument("--tables", nargs="+", type=Path, help="other pages to take tables from")
-    parser.add_argument("--xml", nargs="+", type=Path, default=[], help="XML files for to_dict")
+    parser.add_argument(
+        "--xml", nargs="+", type=Path, default=[], help="XML files to read and save"
+    )
     parser.add_argument("--chart", type=Path, help="write a chart of the jobs to this SVG file")
     options = parser.parse_args()
     options.pages = read_pages([options.pages])
@@ -50,7 +62,7 @@ def read_options():
 def main():
     # Here, so that the processes which `jobs` starts import only their own library.
     import tureen
-    from benchmarks import chart, data, extraction, footprint, jobs, scaling, wide
+    from benchmarks import chart, data, extraction, footprint, jobs, saving, scaling, wide
 
     options = read_options()
     pages, parts = options.pages, options.parts
@@ -69,6 +81,8 @@ def main():
         extraction.run(pages, read_pages(options.tables) if options.tables else pages)
     if "data" in parts:
         data.run(pages, read_pages(options.xml, (".xml", ".nxml")))
+    if "saving" in parts:
+        saving.run(pages, read_pages(options.xml, (".xml", ".nxml", ".svg", ".opf", ".xhtml")))
     if "scaling" in parts:
         scaling.run()
     if "memory" in parts:

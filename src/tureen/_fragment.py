@@ -99,6 +99,7 @@ def _parse(
         base_url=dialect.base_url,
         parse_only=_WithoutWrappers(parse_only) if has_strays and parse_only else parse_only,
         on_error=on_error,
+        keep_source=dialect.keeps_source and builder._CAN_KEEP_SOURCE,
     )
     builder._context, soup.parse_only = None, parse_only
     for tag in soup.find_all(attrs={MARK: True}) if has_strays else ():

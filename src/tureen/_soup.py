@@ -13,10 +13,10 @@ from tureen._support import ASCII_SPACES, outermost_call, warn, warn_renamed
 from tureen.builder import TreeBuilder, builder_registry
 from tureen.builder._parse import Parse
 from tureen.element import (
-    DEFAULT_OUTPUT_ENCODING,
     PYTHON_SPECIFIC_ENCODINGS,
     NavigableString,
     Tag,
+    _output,
 )
 from tureen.exceptions import (
     GuessedAtParserWarning,
@@ -30,6 +30,8 @@ from tureen.formatter import FormatterChoice
 
 Markup = str | bytes | bytearray | memoryview | IO[str] | IO[bytes] | Response
 Features = str | Sequence[str] | None
+#: The input as it was given, if `keep_source` asks for it.
+_Kept = str | bytes | None
 
 _EVENTS = ("handle_starttag", "handle_endtag", "handle_data", "endData")
 _RENAMED_ARGUMENTS = {"parseOnlyThese": "parse_only", "fromEncoding": "from_encoding"}
@@ -59,6 +61,8 @@ class BeautifulSoup(Tag):
         element_classes: Your subclasses to use, as in `{Tag: MyTag}`.
         base_url: The document's address, against which `get_url()` resolves links.
         on_error: "raise" refuses markup that has a fault, instead of repairing it.
+        keep_source: Write whatever is not edited exactly as it was read. This needs "xml" or
+            "html.parser".
         **kwargs: Options for the `TreeBuilder`, such as `multi_valued_attributes`.
 
     Attributes:
@@ -93,6 +97,7 @@ class BeautifulSoup(Tag):
         *,
         base_url: str | URL | None = None,
         on_error: Literal["repair", "raise"] = "repair",
+        keep_source: bool = False,
         **kwargs: Any,
     ) -> None:
         core.collect_if_due()
@@ -116,7 +121,9 @@ class BeautifulSoup(Tag):
         if not self.is_xml:
             _input.warn_if_xml(text)
         forms = prepare(text, from_encoding, exclude_encodings=exclude_encodings)
-        self._parse_first_accepted(forms, base_url, on_error == "raise")
+        self._parse_first_accepted(
+            forms, base_url, on_error == "raise", text if keep_source else None
+        )
 
     def _choose_builder(
         self, features: Features, builder: Any, options: dict[str, Any], has_markup: bool
@@ -142,14 +149,14 @@ class BeautifulSoup(Tag):
         return chosen
 
     def _parse_first_accepted(
-        self, forms: Iterable[Any], base_url: str | URL | None, raises: bool
+        self, forms: Iterable[Any], base_url: str | URL | None, raises: bool, kept: _Kept
     ) -> None:
         rejections = []
         for markup, *encoding in forms:
             self.original_encoding, self.declared_html_encoding = encoding[:2]
             self.contains_replacement_characters = bool(encoding[2])
             try:
-                return self._parse_one(markup, base_url, raises)
+                return self._parse_one(markup, base_url, raises, kept)
             except ParserRejectedMarkup as rejection:
                 rejections.append(rejection)
         if len(rejections) == 1:
@@ -157,9 +164,13 @@ class BeautifulSoup(Tag):
         reasons = "".join(f"\n  {rejection}" for rejection in rejections)
         raise ParserRejectedMarkup(f"The parser rejected every form of the markup:{reasons}")
 
-    def _parse_one(self, markup: Any, base_url: str | URL | None, raises: bool) -> None:
+    def _parse_one(
+        self, markup: Any, base_url: str | URL | None, raises: bool, kept: _Kept
+    ) -> None:
         builder = self.builder
         parse = self._parse_in_progress = self._start_parse(base_url, raises)
+        if kept is not None:
+            _start_keeping(parse, builder)
         self.markup = markup
         try:
             builder.initialize_soup(self)
@@ -173,6 +184,8 @@ class BeautifulSoup(Tag):
             builder.soup = None
             del self._parse_in_progress, self.markup
             parse.release()
+        if kept is not None:
+            _finish_keeping(parse, builder, kept, self.original_encoding)
         self.contains_replacement_characters |= parse.replaced_characters
         if parse.errors or parse.list_errors:
             self._parse_errors = parse.list_errors or parse.errors
@@ -298,7 +311,7 @@ class BeautifulSoup(Tag):
     def decode(
         self,
         indent_level: int | None = None,
-        eventual_encoding: str | None = DEFAULT_OUTPUT_ENCODING,
+        eventual_encoding: str | None = _output.UNSAID_ENCODING,
         formatter: FormatterChoice = "minimal",
         iterator: Iterable[Any] | None = None,
         pretty_print: bool | None = None,
@@ -308,7 +321,8 @@ class BeautifulSoup(Tag):
             warn_renamed("pretty_print", "indent_level=0")
             indent_level = 0 if indent_level or pretty_print else None
         markup = super().decode(indent_level, eventual_encoding, formatter, iterator)
-        if not self.is_xml:
+        chosen = self.formatter_for_name(formatter)
+        if not self.is_xml or _output.keeps_source(self, indent_level, chosen):
             return markup
         is_named = eventual_encoding and eventual_encoding not in PYTHON_SPECIFIC_ENCODINGS
         encoding = f' encoding="{eventual_encoding}"' if is_named else ""
@@ -328,6 +342,30 @@ class BeautifulSoup(Tag):
 
 def _is_built_in(builder: TreeBuilder) -> bool:
     return builder.__module__ == TreeBuilder.__module__
+
+
+def _start_keeping(parse: Parse, builder: TreeBuilder) -> None:
+    if not builder._CAN_KEEP_SOURCE:
+        raise ValueError(
+            f"keep_source works with 'xml' and 'html.parser'. The {builder.NAME} builder may move "
+            "and add nodes, so its tree does not follow the source."
+        )
+    if parse.relay is not None:
+        raise ValueError(
+            f"keep_source cannot follow a soup that overrides any of {', '.join(_EVENTS)}."
+        )
+    parse.traits.dialect.keeps_source = True
+
+
+def _finish_keeping(
+    parse: Parse, builder: TreeBuilder, given: str | bytes, encoding: str | None
+) -> None:
+    if parse.source is None:
+        raise ValueError(f"keep_source cannot follow the feed() of {type(builder).__name__}.")
+    if isinstance(given, bytes):
+        parse.source.data, parse.source.encoding = given, encoding or ""
+    elif given.startswith("\ufeff"):
+        parse.source.mark = "\ufeff"
 
 
 def soup_like(tag: Tag) -> BeautifulSoup:

@@ -117,6 +117,8 @@ class _Stream:
     ) -> None:
         if "parse_only" in options or (attrs and isinstance(name, ElementFilter)):
             raise TypeError("A stream takes one filter. Put all the conditions in `name`.")
+        if options.get("keep_source"):
+            raise ValueError("A stream forgets its source. For keep_source, use BeautifulSoup().")
         wanted = name if isinstance(name, ElementFilter) else SoupStrainer(name, attrs)
         if isinstance(wanted, SoupStrainer) and wanted._query.string is not None:
             raise ValueError("A stream cannot match by string. Test each record's text instead.")

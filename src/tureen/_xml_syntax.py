@@ -9,5 +9,9 @@ NAME = f"(?![-.0-9\xb7\u0300-\u036f\u203f\u2040])[^{_NEVER}]++"
 SPACE = r"[ \t\n\r]"
 QUOTED = r""""[^"]*+"|'[^']*+'"""
 
+# Not from the standard: what is taken for an attribute in a tag that needs repair.
+UNQUOTED = r"""(?!["'])(?:[^\s<>/]|/(?!>))++"""
+LOOSE_ATTRIBUTE = rf"({SPACE}*+)({NAME})(?:{SPACE}*+={SPACE}*+({QUOTED}|{UNQUOTED})?)?"
+
 # Section 2.2.
 FORBIDDEN_CHARACTER = "[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"

@@ -14,7 +14,7 @@ XML = '<r xmlns="urn:d" xmlns:p="urn:p"><?pi x?><p:a p:k="1" xml:space="preserve
 
 
 def make_samples():
-    """Pickle the result of this to store a new version of the format."""
+    """Each stored version is a pickle of what this, or a function that adds to it, gave then."""
     samples = {"xml": BeautifulSoup(XML, "xml")}
     for features in ("lxml", "html.parser", "html5lib", "turbohtml"):
         soup = BeautifulSoup(HTML.encode("latin-1"), features, base_url="https://example.org/")
@@ -26,13 +26,40 @@ def make_samples():
     return samples | {"tag": samples["lxml"].p, "string": samples["lxml"].find(string="e")}
 
 
-@pytest.fixture(params=["version-1.pickle"])
+KEPT_HTML = b"<META charset=utf-8>\r\n<P  class='a  b' {% x %}>caf\xc3\xa9\xff</i><br><b>c"
+KEPT_XML = """<?xml version='1.0' standalone='no'?>
+<!DOCTYPE r [<!ENTITY e "<p:b>x</p:b>"><!ENTITY out SYSTEM "o">]>
+<r xmlns:p='urn:p'>&e;<a k = '1' />&out;</r >"""
+
+
+def make_samples_of_version_2():
+    html = BeautifulSoup(KEPT_HTML, "html.parser", keep_source=True)
+    xml = BeautifulSoup(KEPT_XML.encode("utf-16"), "xml", keep_source=True)
+    html.p["id"] = "edited"
+    kept = {"kept html": html, "kept xml": xml, "kept tag": html.p}
+    return make_samples() | kept | {"doctype": BeautifulSoup(KEPT_XML, "xml")}
+
+
+def load(version):
+    return pickle.loads((STORED / f"version-{version}.pickle").read_bytes())
+
+
+@pytest.fixture(params=[1, 2])
 def stored(request):
-    return pickle.loads((STORED / request.param).read_bytes())
+    return load(request.param)
 
 
-def test_every_sample_is_whole(stored):
-    fresh = make_samples()
+def test_a_kept_source_is_whole():
+    stored = load(2)
+    html, xml = stored["kept html"], stored["kept xml"]
+    assert html.encode() == KEPT_HTML.replace(b"%}", b'%} id="edited"')
+    xml.a["k"] = "2"
+    assert xml.encode(xml.original_encoding) == KEPT_XML.replace("'1'", "'2'").encode("utf-16")
+
+
+@pytest.mark.parametrize(("version", "make"), [(1, make_samples), (2, make_samples_of_version_2)])
+def test_every_sample_is_whole(version, make):
+    stored, fresh = load(version), make()
     assert stored == fresh
     assert list(map(str, stored.values())) == list(map(str, fresh.values()))
 

@@ -89,7 +89,7 @@ from tureen._core.lifetime import collect_if_due, note_tree
 from tureen._core.listings import contents, forget_contents, index
 
 # Write markup.
-from tureen._core.narrow import check_spelling
+from tureen._core.narrow import check_row
 from tureen._core.prettify import IndentingPrinter
 from tureen._core.printer import Printer, Style, is_raw_text, print_string
 
@@ -120,8 +120,13 @@ from tureen._core.relatives import (
 # Read a subtree as numbered rows, or as enter and leave events.
 from tureen._core.rows import Rows, Visitor
 
+# Keep a document's source, and write it back.
+from tureen._core.source_printer import Fragile, SourcePrinter
+from tureen._core.spans import DECLARATION, Source
+
 # What a node's class needs, a parsed document, and what a remembered result depends on.
 from tureen._core.table import DOCUMENT_NAME, NODE_SLOTS, TAG_SLOTS, Table, Watch
+from tureen._core.tracer import Tracer
 
 # Write a parser's events.
 from tureen._core.writer import Mark, OpenNames, Writer, become_document

@@ -7,6 +7,7 @@ from collections.abc import MutableMapping
 from typing import Any, Final, Protocol
 
 from tureen._core.dialect import LateReader, Traits
+from tureen._core.spans import Span
 
 
 class Live:
@@ -24,7 +25,8 @@ class Token(Protocol):
 #: gave them, and are never changed, so rows and copies share them freely.
 Value = str | dict[str, str] | Live | Token
 #: A line and a column. A parser's own are packed into one int, which saves a tenth of the memory.
-Position = int | tuple[int | None, int | None] | None
+#: With `keep_source`, a span holds that and more.
+Position = int | tuple[int | None, int | None] | Span | None
 
 NO_ATTRIBUTES: Final[dict[str, str]] = {}
 _NO_UPS: Final[list[int]] = []
@@ -114,9 +116,23 @@ class Columns:
     def position(self, row: int) -> tuple[int | None, int | None]:
         """The line and the column of a tag in the source."""
         position = None if self.position_column is None else self.position_column[row]
+        if isinstance(position, Span):
+            position = position.position
         if isinstance(position, int):
             return position >> 31, (position & 0x7FFFFFFF) - 1
         return (None, None) if position is None else position
+
+    def span(self, row: int) -> Span | None:
+        position = None if self.position_column is None else self.position_column[row]
+        return position if isinstance(position, Span) else None
+
+    def parsed_attributes(self, row: int) -> dict[str, str]:
+        """The raw attributes that a tag with a span was parsed with."""
+        span = self.span(row)
+        assert span is not None
+        if isinstance(span.value, dict):
+            return span.value
+        return self._late_reader(row).attributes(span.value)
 
     def text(self, row: int) -> str:
         """A string's text."""

@@ -6,10 +6,11 @@ from typing import Any, Final
 
 from tureen._core import attributes, lifetime
 from tureen._core.bases import traits_for_leaving
-from tureen._core.columns import Columns, Live, Value
+from tureen._core.columns import Columns, Live, Position, Value
 from tureen._core.cursor import at, walk
 from tureen._core.dialect import TRAITS, Dialect, Node, Traits
 from tureen._core.rows import Rows
+from tureen._core.spans import restored_spans, stored_spans
 from tureen._core.table import Table
 
 _STRING_SETTINGS: Final = ("is_xml", "is_sgml_like")
@@ -84,11 +85,13 @@ def stored_form(node: Node) -> dict[str, Any]:
                     {k: own[k] for k in _STRING_SETTINGS} if is_string else own
                 )
     values = rows.value_column
+    sources = _take_spans(rows)
     return {
         "names": rows.name_column,
         "values": [value.attrs if isinstance(value, Live) else value for value in values],
         "sizes": rows.size_column,
         "positions": None if is_string else rows.position_column,
+        "sources": sources,
         "live_rows": [row for row, value in enumerate(values) if isinstance(value, Live)],
         # Pickle stores a dialect's settings once, however many traits share them.
         "traits": [
@@ -98,6 +101,26 @@ def stored_form(node: Node) -> dict[str, Any]:
         ],
         "trait_rows": [numbers[traits] for traits in rows.traits_column],
     }
+
+
+def _take_spans(rows: Rows) -> list[dict[str, Any]]:
+    """Leave plain positions in the rows, and return the stored form of their spans."""
+    positions = rows.position_column or []
+    spans = {row: span for row in range(len(positions)) if (span := rows.span(row)) is not None}
+    parsed: dict[int, object] = {
+        row: rows.parsed_attributes(row) for row, span in spans.items() if span.name
+    }
+    for row, span in spans.items():
+        positions[row] = span.position
+    return stored_spans(spans, parsed)
+
+
+def _with_spans(state: dict[str, Any]) -> list[Position] | None:
+    positions: list[Any] | None = state["positions"]
+    for row, span in restored_spans(state.get("sources", [])).items():
+        positions = positions or [None] * len(state["names"])
+        span.position, positions[row] = positions[row], span
+    return positions
 
 
 def restore(state: dict[str, Any], default: Dialect) -> Node:
@@ -115,7 +138,7 @@ def restore(state: dict[str, Any], default: Dialect) -> Node:
     for row in state["live_rows"]:
         values[row] = Live(values[row])
     by_row = [distinct[number] for number in state["trait_rows"]]
-    return _plant(Table(state["names"], values, state["sizes"], by_row, state["positions"]))
+    return _plant(Table(state["names"], values, state["sizes"], by_row, _with_spans(state)))
 
 
 def node_at(root: Node, row: int) -> Node:

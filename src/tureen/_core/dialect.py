@@ -73,7 +73,7 @@ SETTINGS: Final = (
     "is_xml", "builder_class", "parser_class", "multi_valued", "preserve_whitespace",
     "collapses_whitespace", "void", "string_containers", "element_classes", "dict_class",
     "list_class", "raw_text", "drops_first_newline", "is_sgml_like", "namespaces", "base_url",
-    "doctype", "standalone", "is_well_formed",
+    "doctype", "standalone", "is_well_formed", "keeps_source",
 )  # fmt: skip
 _NO_CLASSES: Final[dict[Any, type]] = {}
 _NOWHERE: Final = 0
@@ -109,6 +109,8 @@ class Dialect:
         #: Whether it has html.parser's own syntax, with CDATA sections and Unicode white space.
         self.is_sgml_like = False
         self.base_url: str | None = None
+        #: Whether output writes what was not edited as it was read.
+        self.keeps_source = False
         #: The first URI that the document gave to each prefix.
         self.namespaces: dict[str, str] = {}
         self._where_listed: dict[str, int] = {}

@@ -63,7 +63,10 @@ def set_position(tag: Node, line: int | None, column: int | None) -> None:
     table: Table = tag._table_
     if table.position_column is None:
         table.position_column = [None] * len(table)
-    table.position_column[tag._row_] = line, column
+    if (span := table.span(tag._row_)) is not None:
+        span = span.shifted(span.source, 0)  # Copies share the old one.
+        span.position = line, column
+    table.position_column[tag._row_] = span or (line, column)
 
 
 def rename(tag: Node, name: str) -> None:

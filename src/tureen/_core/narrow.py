@@ -24,17 +24,16 @@ _DOCTYPE_PART = (
 _KINDS = {"<!--": "the comment", "<!DOCTYPE ": "the doctype", "<?": "the instruction"}
 
 
-def check_spelling(rows: Rows, encoding: str, is_xml: bool, with_top: bool) -> None:
+def check_row(rows: Rows, row: int, encoding: str, is_xml: bool) -> None:
     """Refuse a name, a comment or the like that the encoding cannot spell."""
-    for row in range(0 if with_top else 1, len(rows)):
-        traits = rows.traits(row)
-        if traits.is_tag and not traits.hidden:
-            safety.check_encodable("the tag name", traits.qualified(rows.name(row)), encoding)
-            for key in rows.attributes(row):
-                safety.check_encodable("the attribute name", key, encoding)
-        elif not traits.is_tag and (what := _KINDS.get(traits.node_class.PREFIX)):
-            if not (is_xml and what == "the doctype"):  # That is checked as it is fitted.
-                safety.check_encodable(what, rows.text(row), encoding)
+    traits = rows.traits(row)
+    if traits.is_tag and not traits.hidden:
+        safety.check_encodable("the tag name", traits.qualified(rows.name(row)), encoding)
+        for key in rows.attributes(row):
+            safety.check_encodable("the attribute name", key, encoding)
+    elif not traits.is_tag and (what := _KINDS.get(traits.node_class.PREFIX)):
+        if not (is_xml and what == "the doctype"):  # That is checked as it is fitted.
+            safety.check_encodable(what, rows.text(row), encoding)
 
 
 def fitted_xml(markup: str, encoding: str) -> str:

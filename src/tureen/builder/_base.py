@@ -90,6 +90,8 @@ class TreeBuilder:
     _NAMESPACE: ClassVar[str | None] = None
     #: Whether `feed` prefers UTF-8 bytes, which saves encoding what was just decoded.
     _READS_UTF8: ClassVar[bool] = False
+    #: Whether its rows are the source's own tags and text in order, as `keep_source` needs.
+    _CAN_KEEP_SOURCE: ClassVar[bool] = False
 
     #: For a parser that follows the HTML standard: the element that a fragment is inside.
     _context: str | None = None

@@ -37,7 +37,7 @@ class HTMLParserTreeBuilder(HTMLTreeBuilder):
 
     NAME = "html.parser"
     features: ClassVar[list[str]] = ["html.parser", "html", "strict"]
-    TRACKS_LINE_NUMBERS = True
+    TRACKS_LINE_NUMBERS = _CAN_KEEP_SOURCE = True
     _SYNTAX: ClassVar[dict[str, Any]] = {
         "collapses_whitespace": True,
         "is_sgml_like": True,
@@ -56,6 +56,10 @@ class HTMLParserTreeBuilder(HTMLTreeBuilder):
         self._reader(self.soup._parse_in_progress).read_all(markup)
 
     def _reader(self, parse: Parse) -> Reader:
+        if parse.traits.dialect.keeps_source:
+            from tureen.builder._htmlparser_tracing import TracingReader  # It builds on `_Reader`.
+
+            return TracingReader(parse, self)
         return _Reader(parse, self)
 
 

@@ -10,7 +10,7 @@ import re
 from collections.abc import Callable
 from typing import Any, Final
 
-from tureen._core import TEXT_ONLY_ELEMENTS
+from tureen._core import TEXT_ONLY_ELEMENTS, Tracer
 from tureen._escapes import unescape_html
 from tureen.builder._parse import Parse
 
@@ -205,3 +205,56 @@ class TagWriter:
             if text.count("\ufffd") > len(written):
                 self._parse.replaced_characters = True
         return text
+
+
+class TracingTagWriter(TagWriter):
+    """Also tells a `Tracer` of each piece of markup, once `trace` has said where it was."""
+
+    def __init__(
+        self, parse: Parse, is_void: Callable[[str], object], on_duplicate: Any, tracer: Tracer
+    ) -> None:
+        super().__init__(parse, is_void, on_duplicate)
+        self._tracer, self._passed = tracer, 0
+        # What has been written and not yet traced.
+        self._is_start = self._is_string = self._was_void = self._closed_itself = False
+        self._ended, self._closed_count = "", 0
+
+    def trace(self, start: int, stop: int) -> None:
+        start, stop = start + self._passed, stop + self._passed
+        if self._is_start:
+            self._tracer.start_tag(start, stop, self._closed_itself, self._was_void)
+        elif self._is_string:
+            self._tracer.delimited(start, stop)
+        elif self._closed_count:
+            self._tracer.end_tag(start, stop, self._closed_count)
+        elif self._ended:
+            self._tracer.gap(start, stop, self._ended)
+        self._is_start = self._is_string = False
+        self._ended, self._closed_count = "", 0
+
+    def pass_over(self, size: int) -> None:
+        super().pass_over(size)
+        self._passed += size
+
+    def _start_tag(self, at: int) -> int:
+        end = super()._start_tag(at)
+        self.trace(at, end)
+        return end
+
+    def _end_tag(self, at: int) -> int:
+        end = super()._end_tag(at)
+        self.trace(at, end)
+        return end
+
+    def _after_start(self, name: str, is_void: bool, closes_itself: bool) -> None:
+        super()._after_start(name, is_void, closes_itself)
+        self._is_start, self._was_void, self._closed_itself = True, is_void, closes_itself
+
+    def end(self, name: str) -> None:
+        depth = self._writer.depth
+        super().end(name)
+        self._ended, self._closed_count = name, depth - self._writer.depth
+
+    def string(self, kind: type, text: str) -> None:
+        super().string(kind, text)
+        self._is_string = True

@@ -48,9 +48,13 @@ class LXMLTreeBuilderForXML(_ReadsUTF8):
     NAME = "lxml-xml"
     ALTERNATE_NAMES: ClassVar[list[str]] = ["xml"]
     features: ClassVar[list[str]] = ["lxml-xml", "lxml", "xml", "fast", "permissive"]
-    is_xml = True
+    is_xml = _CAN_KEEP_SOURCE = True
 
     def _reader(self, parse: Parse) -> Reader:
+        if parse.traits.dialect.keeps_source:
+            from tureen.builder._xml.tracing import TracingXMLReader
+
+            return TracingXMLReader(parse)
         from tureen.builder._xml.reader import XMLReader  # It is a fifth of the time of our import.
 
         return XMLReader(parse)

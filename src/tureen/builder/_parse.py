@@ -6,7 +6,17 @@ import threading
 from collections.abc import Callable, Container, Mapping
 from typing import Any, Final
 
-from tureen._core import XML_NAMESPACE, Node, OpenNames, Rows, Table, Traits, Visitor, Writer
+from tureen._core import (
+    XML_NAMESPACE,
+    Node,
+    OpenNames,
+    Rows,
+    Source,
+    Table,
+    Traits,
+    Visitor,
+    Writer,
+)
 from tureen.element import Tag
 from tureen.element._strings import NO_BUILDER
 from tureen.exceptions import ParseError, ParserRejectedMarkup
@@ -44,6 +54,8 @@ class Parse:
         #: For a parser whose errors cost time to list: lists them when they are asked for.
         self.list_errors: Callable[[], list[ParseError]] | None = None
         self.replaced_characters = self.has_faults = False
+        #: What a reader has kept for `keep_source`.
+        self.source: Source | None = None
         self.open_names = OpenNames()
         self._prefixes_vary = False
         spare = _spare.__dict__.pop("pair", None)

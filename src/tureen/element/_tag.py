@@ -15,14 +15,14 @@ from tureen import _display
 from tureen._search.axes import BELOW, CHILDREN, conditions, first, matches
 from tureen._support import warn, warn_renamed
 from tureen.css import CSS, Namespaces
-from tureen.element import _copying
+from tureen.element import _copying, _output
 from tureen.element._attributes import HTMLAttributeDict, XMLAttributeDict
 from tureen.element._page_element import Kinds, PageElement
 from tureen.element._results import JSON, Section
 from tureen.element._strings import MAIN_TEXT_KINDS, NO_BUILDER, NavigableString
 from tureen.exceptions import UnusualUsageWarning
 from tureen.filter import ResultSet
-from tureen.formatter import Formatter, FormatterChoice
+from tureen.formatter import FormatterChoice
 
 if TYPE_CHECKING:
     from re import Pattern
@@ -313,7 +313,11 @@ class Tag(PageElement):
         return isinstance(other, Tag) and self.name == other.name and core.are_equal(self, other)
 
     def __hash__(self) -> int:
-        return hash(Tag.__repr__(self))
+        try:  # Never from a kept source, as equal tags may be spelt differently there.
+            style = self.formatter_for_name("minimal")._style()
+            return hash(core.Printer(self, style, DEFAULT_OUTPUT_ENCODING).print(True))
+        except ValueError:
+            return hash(self.name)
 
     # Searching
 
@@ -470,7 +474,7 @@ class Tag(PageElement):
     def decode(
         self,
         indent_level: int | None = None,
-        eventual_encoding: str | None = DEFAULT_OUTPUT_ENCODING,
+        eventual_encoding: str | None = _output.UNSAID_ENCODING,
         formatter: FormatterChoice = "minimal",
         iterator: Iterable[PageElement] | None = None,
     ) -> str:
@@ -478,12 +482,13 @@ class Tag(PageElement):
 
         Args:
             indent_level: Put each node on its own line, starting at this depth.
-            eventual_encoding: What a `<meta>` charset should say. None leaves it as it is.
+            eventual_encoding: What a `<meta>` charset should say. None leaves it as it is, and so
+                does the default with `keep_source`.
             formatter: How to escape text.
             iterator: Write just these tags and strings, which must be in document order.
         """
         tag = self if iterator is None else _holder_of(iterator, self)
-        return _print(
+        return _output.as_text(
             tag,
             iterator is None,
             indent_level,
@@ -494,11 +499,11 @@ class Tag(PageElement):
     def decode_contents(
         self,
         indent_level: int | None = None,
-        eventual_encoding: str | None = DEFAULT_OUTPUT_ENCODING,
+        eventual_encoding: str | None = _output.UNSAID_ENCODING,
         formatter: FormatterChoice = "minimal",
     ) -> str:
         """Return the markup inside this tag. The arguments are `decode`'s."""
-        return _print(
+        return _output.as_text(
             self, False, indent_level, eventual_encoding, self.formatter_for_name(formatter)
         )
 
@@ -514,8 +519,11 @@ class Tag(PageElement):
         Characters that the encoding lacks become references such as `&#9731;`, or escapes in
         scripts and styles. In a name or a comment, which have neither, they raise ValueError.
         """
+        chosen = self.formatter_for_name(formatter)
+        if _output.keeps_source(self, indent_level, chosen):
+            return _output.encoded_as_read(self, True, encoding, chosen, errors)
         markup = self.decode(indent_level, encoding, formatter)
-        return _encoded(self, True, markup, encoding, formatter, errors)
+        return _output.encoded(self, True, markup, encoding, chosen, errors)
 
     def encode_contents(
         self,
@@ -524,8 +532,11 @@ class Tag(PageElement):
         formatter: FormatterChoice = "minimal",
     ) -> bytes:
         """Return the markup inside this tag as bytes."""
+        chosen, errors = self.formatter_for_name(formatter), "xmlcharrefreplace"
+        if _output.keeps_source(self, indent_level, chosen):
+            return _output.encoded_as_read(self, False, encoding, chosen, errors)
         markup = self.decode_contents(indent_level, encoding, formatter)
-        return _encoded(self, False, markup, encoding, formatter, "xmlcharrefreplace")
+        return _output.encoded(self, False, markup, encoding, chosen, errors)
 
     @overload
     def prettify(self, encoding: None = None, formatter: FormatterChoice = "minimal") -> str: ...
@@ -548,7 +559,7 @@ class Tag(PageElement):
     def __repr__(self) -> str:
         try:
             return self.decode()
-        except ValueError:  # Debuggers, tracebacks and hash() must not fail.
+        except ValueError:  # Debuggers and tracebacks must not fail.
             return "(a tag that cannot be written as markup: str() says why)"
 
     _repr_pretty_ = _display.show_node
@@ -916,29 +927,6 @@ def _set_classes(tag: Tag, names: list[str]) -> None:
         tag["class"] = tag.attribute_value_list_class(names)
     else:
         tag["class"] = " ".join(names)
-
-
-def _print(
-    tag: Tag, with_top: bool, level: int | None, encoding: str | None, formatter: Formatter
-) -> str:
-    if level is None:
-        return core.Printer(tag, formatter._style(), encoding).print(with_top)
-    level = 0 if isinstance(level, bool) else max(level, 0)
-    return core.IndentingPrinter(tag, formatter._style(), encoding, level).print(with_top)
-
-
-def _encoded(
-    tag: Tag, with_top: bool, markup: str, encoding: str, formatter: FormatterChoice, errors: str
-) -> bytes:
-    if errors != "xmlcharrefreplace":
-        return markup.encode(encoding, errors)
-    try:
-        return markup.encode(encoding)
-    except UnicodeEncodeError:
-        style = tag.formatter_for_name(formatter)._style()
-    if style.escapes and not encoding.lower().startswith("utf"):
-        core.check_spelling(core.Rows(tag), encoding, style.is_xml, with_top)
-    return markup.encode(encoding, errors)
 
 
 def _holder_of(nodes: Iterable[Any], like: Tag) -> Tag:

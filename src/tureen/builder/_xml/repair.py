@@ -9,14 +9,14 @@ from __future__ import annotations
 import re
 
 from tureen._core import UNREAD, OpenNames
-from tureen._xml_syntax import FORBIDDEN_CHARACTER, NAME, QUOTED, SPACE
+from tureen._xml_syntax import FORBIDDEN_CHARACTER, NAME, QUOTED, SPACE, UNQUOTED
 from tureen.builder._base import LONGEST_WAIT
 from tureen.builder._parse import Parse
 from tureen.builder._xml.doctype import DOCTYPE, DTD
 from tureen.builder._xml.entities import HIGH_SURROGATE
 from tureen.builder._xml.names import ElementWriter
 from tureen.builder._xml.source import Source
-from tureen.builder._xml.text import REFERENCE, UNQUOTED, TextReader
+from tureen.builder._xml.text import REFERENCE, TextReader
 from tureen.element import Comment, Doctype, XMLProcessingInstruction
 
 _WAIT, _NOT_MARKUP = -1, -2
@@ -112,7 +112,7 @@ class RepairingReader:
             elif kind == "start":
                 self._start_tag(token, end)
             elif kind == "end":
-                self._end_tag(token["end"])
+                self._end_tag(token)
             elif kind == "other":
                 if (end := self._other(text, at, progress)) == _WAIT:
                     break
@@ -172,8 +172,8 @@ class RepairingReader:
         else:
             self._open.push(name)
 
-    def _end_tag(self, name: str) -> None:
-        names = self._open.names
+    def _end_tag(self, tag: re.Match[str]) -> None:
+        name, names = tag["end"], self._open.names
         innermost = names[-1] if names else None
         closed = self._open.close(name, self._writer)
         if not closed:

@@ -7,14 +7,12 @@ from html.entities import html5
 
 from tureen._core import UNREAD
 from tureen._escapes import number_for_digits
-from tureen._xml_syntax import FORBIDDEN_CHARACTER, NAME, QUOTED, SPACE
+from tureen._xml_syntax import FORBIDDEN_CHARACTER, LOOSE_ATTRIBUTE, NAME
 from tureen.builder._xml.doctype import DTD
 from tureen.builder._xml.entities import PREDEFINED, SURROGATE_PAIR, joined_pair
 from tureen.builder._xml.source import Source
 
 REFERENCE = rf"{SURROGATE_PAIR}|&(?:#[0-9]++;|#[xX][0-9a-fA-F]++;|{NAME};)?"
-UNQUOTED = r"""(?!["'])(?:[^\s<>/]|/(?!>))++"""
-_ATTRIBUTE = rf"({SPACE}*+)({NAME})(?:{SPACE}*+={SPACE}*+({QUOTED}|{UNQUOTED})?)?"
 _SPECIAL_IN_VALUE = rf"{REFERENCE}|[<\t\n\r]|{FORBIDDEN_CHARACTER}"
 
 
@@ -23,7 +21,7 @@ class TextReader:
 
     def __init__(self, source: Source, dtd: DTD) -> None:
         self._source, self._report, self._dtd = source, source.report, dtd
-        self._next_attribute = re.compile(_ATTRIBUTE).match
+        self._next_attribute = re.compile(LOOSE_ATTRIBUTE).match
         self._special_in_value = re.compile(_SPECIAL_IN_VALUE)
 
     def clean(self, text: str, index: int) -> str:

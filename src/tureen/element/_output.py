@@ -1,0 +1,119 @@
+"""Choose the printer for a tag, and turn its markup into bytes."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Container
+
+from tureen import _core as core
+from tureen.dammit._resave import Run, encode_part, resave, writing_label
+from tureen.formatter import Formatter, HTMLFormatter, XMLFormatter
+
+_ESCAPING = "xmlcharrefreplace"
+_MOST_TRIALS = 24
+
+
+class _Unsaid(str):
+    """The default `eventual_encoding`. Unlike one that is asked for, it rewrites no kept source."""
+
+
+UNSAID_ENCODING: str = _Unsaid("utf-8")
+
+
+def keeps_source(tag: core.Node, level: int | None, formatter: Formatter) -> bool:
+    dialect = core.traits_of(tag).dialect
+    if not dialect.keeps_source or level is not None:
+        return False
+    return formatter is (XMLFormatter if dialect.is_xml else HTMLFormatter).REGISTRY["minimal"]
+
+
+def as_text(
+    tag: core.Node, with_top: bool, level: int | None, encoding: str | None, formatter: Formatter
+) -> str:
+    if keeps_source(tag, level, formatter):
+        said = None if encoding is UNSAID_ENCODING else encoding and writing_label(encoding)
+        printer, runs = _kept(tag, with_top, formatter, said, False)
+        mark = printer.home.mark if with_top and tag._is_document else ""
+        return mark + _joined(runs)
+    if level is None:
+        return core.Printer(tag, formatter._style(), encoding).print(with_top)
+    level = 0 if isinstance(level, bool) else max(level, 0)
+    return core.IndentingPrinter(tag, formatter._style(), encoding, level).print(with_top)
+
+
+def encoded(
+    tag: core.Node, with_top: bool, markup: str, encoding: str, formatter: Formatter, errors: str
+) -> bytes:
+    """Encode what `as_text` gave."""
+    if errors == _ESCAPING and formatter._escapes and not encoding.lower().startswith("utf"):
+        try:
+            return markup.encode(encoding)
+        except UnicodeEncodeError:
+            pass
+        rows, is_xml = core.Rows(tag), formatter.language == Formatter.XML
+        for row in range(0 if with_top else 1, len(rows)):
+            core.check_row(rows, row, encoding, is_xml)
+    return markup.encode(encoding, errors)
+
+
+def encoded_as_read(
+    tag: core.Node, with_top: bool, encoding: str, formatter: Formatter, errors: str
+) -> bytes:
+    """For when `keeps_source` says so."""
+    encoding = writing_label(encoding)
+    printer, runs = _kept(tag, with_top, formatter, encoding, errors == _ESCAPING)
+    home, is_whole = printer.home, with_top and tag._is_document
+    if printer.is_same_encoding:
+        if is_whole:
+            return resave(runs, home.data, home.encoding, errors)
+        return encode_part(_joined(runs), encoding, errors)
+    has_mark = is_whole and home.mark and "\ufeff".encode(encoding, "ignore") == "\ufeff".encode()
+    return ((home.mark if has_mark else "") + _joined(runs)).encode(encoding, errors)
+
+
+def _joined(runs: list[Run]) -> str:
+    return "".join([text for text, _ in runs])
+
+
+def _kept(
+    tag: core.Node, with_top: bool, formatter: Formatter, encoding: str | None, refuses: bool
+) -> tuple[core.SourcePrinter, list[Run]]:
+    """Print with as much of the fragile spelling as is read back like the safe kind."""
+    style = formatter._style()
+
+    def trial(allowed: Container[core.Fragile] | None) -> tuple[core.SourcePrinter, list[Run]]:
+        printer = core.SourcePrinter(tag, style, encoding, refuses, allowed)
+        return printer, printer.runs(with_top)
+
+    printer, runs = trial(None)
+    if not printer.fragile or printer.is_unchanged(with_top):
+        return printer, runs
+    # Safe spelling may be impossible in the encoding where the fragile kind is not.
+    safest = core.SourcePrinter(tag, style, encoding, False, ()).runs(with_top)
+    meaning = _read_back(safest, style.is_xml)
+    if _read_back(runs, style.is_xml) == meaning:
+        return printer, runs
+    kept: set[core.Fragile] = set()
+    groups = _halves(list(dict.fromkeys(printer.fragile)))
+    for _ in range(_MOST_TRIALS):
+        if not groups:
+            break
+        group = groups.pop(0)
+        if _read_back(trial(kept.union(group))[1], style.is_xml) == meaning:
+            kept.update(group)
+        else:
+            groups += _halves(group)
+    return trial(kept)
+
+
+def _halves(group: list[core.Fragile]) -> list[list[core.Fragile]]:
+    middle = len(group) // 2
+    return [group[:middle], group[middle:]] if middle else []
+
+
+def _read_back(runs: list[Run], is_xml: bool) -> str:
+    from tureen._soup import BeautifulSoup  # Parsing is a layer above this one.
+
+    # As a file that starts with no declaration, so as to draw no warning.
+    markup = io.StringIO(("" if is_xml else "<br>") + _joined(runs), newline="")
+    return BeautifulSoup(markup, "xml" if is_xml else "html.parser").decode()
