@@ -34,6 +34,10 @@ HIGHLIGHTERS = {
     + each("<span class=token-line><span>{code}</span><br></span>"),
     "Prism, React": "<pre>"
     + each("<div class=token-line>{code}</div>", "<div class=token-line><span>\n</span></div>"),
+    "Prism, rehype": "<pre>" + each("<span class='code-line line-number'>{code}\n</span>"),
+    "blocks": "<pre>" + each("<span style='display:block'>{code}</span>", between="\n"),
+    "Tailwind": "<pre><i class=copy-code-btn>Copy code</i>"
+    + each("<i class=select-none>{n}</i>{code}\n"),
     "Shiki": "<pre><code>" + each("<span class=line><span>{code}</span></span>", between="\n"),
     "Shiki, no newlines": "<pre><code>" + each("<span class=line>{code}</span>"),
     "Shiki, grid": "<pre><code style='display:grid'>"
@@ -64,7 +68,7 @@ def test_the_code_itself(html_builder, tool):
         ("<pre>a <span style='padding:0'>1</span></pre>", "a 1"),
         ("<pre><span class=ln>x</span>-<span class='token line'>a\n</span>b</pre>", "x-a\nb"),
         ("<p><span class=line-number>5</span> Shall I</p>", "5 Shall I"),
-        ("<pre>a</pre><button>Run</button><p class=copy>Some words</p>", "a\nRun\n\nSome words"),
+        ("<pre>a</pre><button>Run</button><p class=copy>Copyright</p>", "a\nRun\n\nCopyright"),
         ("<table><tr><td>1<td><code>a</code></table>", "1\ta"),
     ],
 )

@@ -9,6 +9,8 @@ REAL = [
     f"<img src='{DOT}' data-lazy=true data-lazy-src=/real.jpg>",
     "<img src=/img/1x1.trans.gif data-src=/real.jpg>",
     "<img src=/img/placeholder-wide.png?v=2 data-src=/real.jpg>",
+    "<img src=/blank-f2c33.png data-src=/real.jpg>",
+    "<img src=/real_blur.jpg data-src=/real.jpg>",
     "<img class=lazyload src=/e151e5.png data-src=/real.jpg>",
     "<img class=lazyload src=/real.jpg srcset='/big.jpg 2x'>",
     "<img src=/real.jpg><noscript><img src=/other.jpg></noscript>",

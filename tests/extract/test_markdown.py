@@ -25,6 +25,7 @@ INLINE = [
         '[](u "a")[](v "b")',
     ),
     ("a<a href='#b' aria-label=c></a><a href=u><i></i></a>", "a"),
+    ("<b style='font:12px serif'>a</b> <b style='font:bold 12px serif'>b</b>", "a **b**"),
     ("<a>a</a> <a href='javascript:f()'>b</a><a href=u> </a>", "a b"),
     ("<a href=u><img src=i alt='[a]'></a>", r"[![\[a\]](i)](u)"),
     ("<img src='data:image/gif;base64,AA' data-src=i><img>", "![](i)"),

@@ -116,6 +116,8 @@ def test_a_formula_comes_once(html_builder, tool):
     [
         ("a<script type='math/tex; mode=display'>x % c\n+1</script>b", "a\n\n$$x +1$$\n\nb"),
         ("<div class=math><span class=eqno>(1)</span>\\[x\\]</div>", "$$x \\tag{1}$$"),
+        (r"So \(a_{1}\), $\pi*2$ and \[x^2\]", r"So $a_{1}$, $\pi*2$ and $$x^2$$"),
+        (r"$5 in C:\dir or $6, \[sic\]", r"$5 in C:\\dir or $6, \\\[sic\\\]"),
         ("<p class=math>Sums from $5 to 6$</p>", "Sums from $5 to 6$"),
         (f"<div class=katex>So {NOTED} it is</div>", f"So ${TEX}$ it is"),
         ("a<script type=math/tex><img src=x>[a](b)</script>", "a$< img src=x>[a] (b)$"),

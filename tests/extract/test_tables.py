@@ -236,5 +236,7 @@ def test_compact(html_builder):
     assert found.to_rows(compact=True) == rows
     assert [list(r.values()) for r in found.to_records(compact=True, header=0)] == rows[1:]
     assert found.to_rows(compact=True, cell=lambda td: td.get("colspan"))[2] == [None, "2", None]
+    narrow = table("<tr><th>a<th>b<th><tr><td>c<td>$<td>5", html_builder)
+    assert narrow.to_rows(compact=True)[1][-1] == "$5"
     euros = table("<tr><td>a<td>5<td>€<td>6<td>€", html_builder)
     assert euros.to_rows(compact=True) == [["a", "5€", "6€"]]

@@ -30,7 +30,7 @@ _PLACEHOLDER_WORDS: Final = tuple(
 _PLACEHOLDER_NAME: Final = re.compile(
     r"""(?x)(?:1x1|1px|ajax|bg|black|blank|blur(?:red)?|clear|default|dot|dummy|empty|gr[ae]y
     |holder|image|img|lazy|load(?:er|ing)?|missing|no|none|pix(?:el)?|px|space|trans(?:parent)?|white
-    |[-_.]|(?<![a-z\d])\d+x\d+)++"""
+    |[-_.]|(?<![a-z\d])\d+x\d+)++|(?:blank|loading|pixel|transparent)[-.][\da-f]{5,}"""
 )
 # HTML, 4.8.4.3.10: a URL in a srcset may hold commas, though not at either end.
 _CANDIDATE: Final = re.compile(r"(?a)([^\s,](?:\S*[^\s,])?)(?:\s+(\d{1,9}(?:\.\d+)?))?[^,]*")
@@ -67,7 +67,11 @@ def address_attribute(rows: Rows, row: int) -> str:
 
 def _awaits_a_script(rows: Rows, row: int, source: str) -> bool:
     """Whether `src` gives way to a lazy loader's attribute, though its name is an ordinary one."""
-    if "lazy" in (rows.attribute(row, "class") or "").lower() or _is_pixel(rows, row):
+    if (
+        "lazy" in (rows.attribute(row, "class") or "").lower()
+        or "blur" in source
+        or _is_pixel(rows, row)
+    ):
         return True
     return source.endswith(".gif") and ".gif" not in (rows.attribute(row, "data-src") or "")
 

@@ -29,6 +29,12 @@ _REFUSED_URL: Final = re.compile(
 _BARE_URL: Final = re.compile(r"(?:(?<![a-zA-Z])(?:https?|ftp)://|(?<![^\s*_~(])www\.)\w[^\s<]*<?")
 _AFTER_A_URL: Final = "?!.,:;*'\"`"
 _ENTITY: Final = re.compile(r"&#?\w+;")
+# \(inline\), \[display\], $$display$$ and $inline$.
+_TEX: Final = re.compile(
+    r"\\\(\s*+((?:[^\\]|\\[^()])++)\\\)|\\\[((?:[^\\]|\\[^\[\]])++)\\\]"
+    r"|\$\$([^$]++)\$\$|\$(?!\s)([^$]++)(?<!\s)\$(?!\d)"
+)
+_TEX_SYNTAX: Final = re.compile(r"(?<![:\\])\\[a-zA-Z]{2}|\w\^|\w ?= ?\w")
 _MARKUP_IN_TEX: Final = re.compile(r"<(?=[a-zA-Z/!?])(?!\w*$)|\](?=\()")
 _PIPE: Final = r"\|"
 
@@ -53,7 +59,22 @@ def escape(text: str) -> str:
 
 
 def escape_prose(text: str) -> str:
-    """Escape text outside a link, where a backslash would become part of a bare URL (6.9)."""
+    """Escape text outside a link, except for the TeX that MathJax or KaTeX would typeset."""
+    if "\\" not in text:
+        return _escape_around_urls(text)
+    parts: list[str] = []
+    done = 0
+    for found in _TEX.finditer(text):
+        tex = (found[1] or found[2] or found[3] or found[4]).strip()
+        if found[1] or _TEX_SYNTAX.search(tex):
+            parts.append(_escape_around_urls(text[done : found.start()]))
+            parts.append(formula(tex, bool(found[2] or found[3])))
+            done = found.end()
+    return "".join(parts) + _escape_around_urls(text[done:])
+
+
+def _escape_around_urls(text: str) -> str:
+    """A backslash would become part of a bare URL (6.9)."""
     if "://" not in text and "www." not in text:
         return escape(text)
     parts: list[str] = []

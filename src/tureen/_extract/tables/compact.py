@@ -35,7 +35,7 @@ def signed_numbers(grid: Grid) -> dict[int, list[int]]:
             sign = signs.get(cell.source, "")
             if not sign:
                 number = cell.source if _is_number(grid, cell) else -1
-            elif cell.left in labelled:
+            elif _has_its_own_heading(cell, sign, labelled):
                 number = -1
             elif _OPENS.fullmatch(sign) and (ahead := _number_after(grid, cells, at, signs)) >= 0:
                 parts.setdefault(ahead, [ahead]).insert(-1, cell.source)
@@ -74,15 +74,20 @@ def _number_after(grid: Grid, cells: list[Cell], at: int, signs: dict[int, str])
     return -1
 
 
+def _has_its_own_heading(cell: Cell, sign: str, labelled: set[int]) -> bool:
+    """Whether a sign and the number beside it are named apart. A sign under "Unit" is a value."""
+    beside = cell.right if _OPENS.fullmatch(sign) else cell.left - 1
+    return cell.left in labelled and beside in labelled
+
+
 def _columns_with_headings(grid: Grid) -> set[int]:
-    """The columns that the first full line names one by one. A sign under "Unit" is a value."""
+    """The columns that the first full line names one by one."""
     for line in grid.lines:
         cells = [cell for cell in line if grid.view.has_text(cell.source)]
         if len(cells) > 1:
             if any(_sign(grid, cell) for cell in cells if grid.view.rows.name(cell.source) != "th"):
                 break
-            singles = {cell.left for cell in cells if cell.right - cell.left == 1}
-            return {left for left in singles if left - 1 in singles or left + 1 in singles}
+            return {cell.left for cell in cells if cell.right - cell.left == 1}
     return set()
 
 

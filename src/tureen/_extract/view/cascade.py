@@ -110,7 +110,7 @@ class _Cascade(Visitor):
         if above & _IN_SVG:
             role = SVG_ROLES.get(name, role)
         if not (self._foreign and row in self._foreign):
-            kinds |= self._kinds_by_attributes(row)
+            kinds |= self._kinds_by_attributes(row, role)
             display = ""
             if source := rows.attribute(row, "style"):
                 style = self._style(row, source)
@@ -170,9 +170,9 @@ class _Cascade(Visitor):
                 return INLINE
         return role
 
-    def _kinds_by_attributes(self, row: int) -> int:
-        role = self._rows.attribute(row, "role")
-        kinds = BY_ROLE.get(role, 0) if role else 0
+    def _kinds_by_attributes(self, row: int, role: int) -> int:
+        purpose = self._rows.attribute(row, "role") if role < BLOCK else None
+        kinds = BY_ROLE.get(purpose, 0) if purpose else 0
         if classes := self._rows.attribute(row, "class"):
             known = self._class_kinds.get(classes)
             if known is None:

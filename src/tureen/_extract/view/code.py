@@ -15,7 +15,8 @@ from tureen._extract.view.layout import Layout
 from tureen._extract.view.roles import BLOCK, CELL, CELLS, HIDDEN, INLINE, KEPT_TEXT, LINE_BREAK
 
 _LINE_NUMBERS: Final = re.compile(r"[\s\d:|.]*")
-_SAYS_COPY: Final = re.compile(r"(?i)copy|copied|clipboard")
+_SAYS_COPY: Final = re.compile(r"(?i)copy(?!right)|copied|clipboard")
+_IS_COPY: Final = re.compile(r"(?i)(?:copy(?: code| to clipboard)?|copied!?|\s)+")
 _LABELS: Final = ("class", "aria-label", "title")
 _TABLE_PARTS: Final = frozenset({"table", "tbody", "tr"})
 # How many rows a button or a blank line has at most, and how far a button is from its code.
@@ -49,8 +50,8 @@ def tidy_code(layout: Layout) -> None:
 def _is_furniture(layout: Layout, row: int, is_inside: bool) -> bool:
     """Whether an element in or beside some code numbers its lines, or copies it."""
     rows, kinds = layout.rows, layout.kinds[row]
-    if kinds & LINE_NUMBER and not kinds & CODE_BLOCK:
-        # Prism and VitePress give "line-numbers" to the code, too.
+    if kinds & LINE_NUMBER and not kinds & (CODE_BLOCK | CODE_LINE):
+        # Prism and VitePress give such classes to the code and its lines, too.
         if rows.name(row) == "code" or (not is_inside and rows.end(row) == row + 1):
             return False
         if is_inside and not _starts_a_line(layout, row):
@@ -60,7 +61,7 @@ def _is_furniture(layout: Layout, row: int, is_inside: bool) -> bool:
         return False
     text = layout.joined_strings(row).strip()
     if rows.name(row) != "button":
-        return not text or (len(text) < 30 and _SAYS_COPY.search(text) is not None)
+        return len(text) < 40 and _IS_COPY.fullmatch(text) is not None
     labels = " ".join([text, *[layout.attribute(row, key) for key in _LABELS]])
     return is_inside or _SAYS_COPY.search(labels) is not None
 
@@ -162,6 +163,8 @@ def _set_lines(layout: Layout, block: int) -> None:
         ):
             role = roles[row] = BLOCK
         if role >= CELLS:
+            follows_a_line = row in line_ends or (row - 1 in line_ends and not rows.is_tag(row - 1))
+            is_line = is_line or follows_a_line
             line_ends.add(end)
             if end - row <= _SMALL and _is_blank_line(layout, row, is_line):
                 layout.hide(row, end)

@@ -78,11 +78,16 @@ _BY_CLASS: Final = _table(
         (LINE_NUMBER, "line-number line-numbers line-numbers-wrapper giallo-ln"),  # Shiki's users
         (LINE_NUMBER, "hljs-ln-numbers hljs-line-numbers pre-numbering"),  # highlight.js
         (LINE_NUMBER, "gutter rouge-gutter line_numbers blob-num"),  # Rouge, GeSHi, GitHub
-        (COPY_BUTTON, "copy copybtn copy-btn copy-button copy-code copy-code-button hljs-button"),
-        (COPY_BUTTON, "copy-to-clipboard copy-to-clipboard-button btn-copy btn-clipboard"),
+        (LINE_NUMBER, "select-none"),  # Tailwind
+        (COPY_BUTTON, "hljs-button btn-clipboard"),
         (CODE_TABLE, "js-file-line-container syntaxhighlighter"),  # GitHub's gists, WordPress
         (TICK_BOX, "checkbox-on checkbox-off"),  # Notion
     ]
+)
+_BY_PART_OF_A_CLASS: Final = (
+    ("copy", COPY_BUTTON),
+    ("Copy", COPY_BUTTON),
+    ("ineNumber", LINE_NUMBER),
 )
 #: By the `role` attribute (ARIA and DPUB-ARIA).
 BY_ROLE: Final = {"doc-noteref": FOOTNOTE_MARK, "img": WIDGET, "checkbox": TICK_BOX}
@@ -110,4 +115,7 @@ def kinds_of_classes(classes: str) -> int:
     kinds = 0
     for token in split_tokens(classes):
         kinds |= _BY_CLASS.get(token, 0)
+    for part, kind in _BY_PART_OF_A_CLASS:
+        if part in classes:
+            kinds |= kind
     return kinds

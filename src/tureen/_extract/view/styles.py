@@ -29,6 +29,8 @@ class Style:
         self.visibility = declared.get("visibility", "")
         self.white_space = declared.get("white-space", "")
         self.is_bold = _IS_BOLD.get(declared.get("font-weight", ""))
+        if self.is_bold is None and " " in declared.get("font", ""):  # It resets the weight.
+            self.is_bold = any(_IS_BOLD.get(word) for word in declared["font"].split())
         self.is_italic = _IS_ITALIC.get(declared.get("font-style", ""))
         self.is_undecorated = declared.get("text-decoration", "") == "none"
         self.shift = _shift(declared)
