@@ -108,6 +108,7 @@ def test_decompose_marks_everything_below(div):
     p, b, text = div.p, div.b, div.b.string
     p.decompose()
     assert p.decomposed and b.decomposed and text.decomposed and not div.decomposed
+    assert str(p) == "<></>"
     assert str(div) == "<div><i>c</i></div>" and b.contents == []
 
 

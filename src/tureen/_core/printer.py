@@ -207,7 +207,8 @@ class Printer(Visitor):
         is_special = self._note_special(row)
         if traits.hidden or traits.decomposed:
             self.end_tags.append("")
-            return ""
+            # A destroyed tag is no part of a document, but shows itself as Beautiful Soup's does.
+            return "<></>" if traits.decomposed and not row else ""
         full_name, is_checked = traits.qualified(name), style.is_checked(traits)
         if is_checked:
             self._has_checked_rows = True
