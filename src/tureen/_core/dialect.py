@@ -250,6 +250,7 @@ class Traits:
         if twin is None or twin.base != base or twin.decomposed != decomposed:
             twin = self.copy()
             twin.base, twin.decomposed = base, decomposed
+            twin.can_be_empty = False if decomposed else self.can_be_empty
             self._variant = twin
         return twin
 

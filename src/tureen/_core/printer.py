@@ -205,11 +205,11 @@ class Printer(Visitor):
     def _any_start_tag(self, row: int, name: str, traits: Traits) -> str:
         style = self.style
         is_special = self._note_special(row)
-        if traits.hidden or traits.decomposed:
+        if traits.hidden or (traits.decomposed and row):
             self.end_tags.append("")
-            # A destroyed tag is no part of a document, but shows itself as Beautiful Soup's does.
-            return "<></>" if traits.decomposed and not row else ""
-        full_name, is_checked = traits.qualified(name), style.is_checked(traits)
+            return ""
+        full_name = traits.qualified(name)
+        is_checked = style.is_checked(traits) and not traits.decomposed  # That has no name.
         if is_checked:
             self._has_checked_rows = True
             safety.check_name(full_name, True, style.is_xml, self.dialect.is_sgml_like)
