@@ -55,6 +55,15 @@ def test_editing_each_node(div, edit, order):
     assert div.i is None
 
 
+def test_moving_each_node_of_a_deep_list_that_has_a_base_url():
+    markup = "<div>" * 60 + "<a href=x></a>" * COUNT + "<p>"
+    soup = BeautifulSoup(markup, "html.parser", base_url="https://site.example/")
+    last = soup.p
+    for tag in soup("a")[::-1]:
+        last.append(tag.extract())
+    assert last.a.get_url() == "https://site.example/x"
+
+
 def test_building_downwards():
     soup = tag = BeautifulSoup("", "lxml")
     for _ in range(COUNT):
@@ -74,6 +83,7 @@ def test_shuffling():
     lambda soup: soup.p.extract(), lambda soup: soup.b.string.extract(),
     lambda soup: copy.copy(soup.p), lambda soup: BeautifulSoup("", "lxml").append(soup.p),
     lambda soup: soup.b.append("x").parent.parent.extract(),
+    lambda soup: soup.new_tag("div").append(soup.p), lambda soup: (soup.b, soup.p.clear())[0],
 ])  # fmt: skip
 def test_what_is_taken_out_lets_the_rest_be_freed(builder, take):
     soup = BeautifulSoup("<div><p><b>kept</b></p>" + "<i>x</i>" * 50 + "</div>", builder)

@@ -116,6 +116,61 @@ def test_a_base_url_is_the_same_whether_or_not_it_was_read_before(html_builder, 
         assert soup.a.get_url() == unread.a.extract().get_url() == copy.copy(soup.a).get_url()
 
 
+@pytest.mark.parametrize("depth", [0, 60])
+@pytest.mark.parametrize("make_holder", [
+    lambda soup: soup.new_tag("div"), lambda soup: BeautifulSoup("", "html.parser"),
+])  # fmt: skip
+def test_a_tag_that_is_moved_out_keeps_its_base(html_builder, make_holder, depth):
+    soup = BeautifulSoup(f'<base href="{ADDRESS}"><p><a href="x">x</a></p>', html_builder)
+    holder = make_holder(soup)
+    link = holder.append(soup.new_tag("a", href="y"))
+    for _ in range(depth):
+        link.wrap(soup.new_tag("div"))
+    assert link.get_url() == "y"
+    link, paragraph = soup.a, holder.append(soup.p)
+    for _ in range(depth):
+        link.wrap(soup.new_tag("div"))
+    assert link.get_url() == f"{ADDRESS}x"
+    paragraph.unwrap()
+    assert link.get_url() == f"{ADDRESS}x"
+
+
+IN_TABLE = "<table><tr><form></form><td><input name=a value=1></td></tr></table>"
+NAMED = "<form id=f></form><div><{} form=f name=a value=1></div>"
+
+
+@pytest.mark.parametrize(("markup", "edit"), [
+    (IN_TABLE, lambda soup: soup.form.append("x")),
+    (IN_TABLE.replace("<form>", "<form>x"), lambda soup: soup.form.clear()),
+    (IN_TABLE, lambda soup: setattr(soup.tr, "name", "div")),
+    (NAMED.format("b"), lambda soup: setattr(soup.b, "name", "input")),
+    (NAMED.format("input"), lambda soup: setattr(soup.input, "name", "b")),
+    (NAMED.format("input"), lambda soup: setattr(soup.div, "name", "noframes")),
+])  # fmt: skip
+def test_forms_are_the_same_whether_or_not_they_were_read_before(markup, edit):
+    def read(soup):
+        return [form.get_form_data() for form in soup("form")]
+
+    markup += "<table><tr><form></form></tr></table>"  # This one is empty all along.
+    soup, unread = (BeautifulSoup(markup, "html.parser") for _ in range(2))
+    before = read(soup)
+    edit(soup)
+    edit(unread)
+    assert read(soup) == read(unread) != before
+
+
+def test_what_is_remembered_of_an_extracted_tag_does_not_keep_its_page():
+    soup = BeautifulSoup("<p><b><i>x</i></b></p>" + "<u>y</u>" * 9, "html.parser")
+    inner = soup.i
+    soup.p.clear()
+    assert inner.select_xpath("//i")[0] is inner
+    inner.parent.extract()
+    page = weakref.ref(soup)
+    del soup
+    gc.collect()
+    assert page() is None and inner.select_xpath("//i")[0] is inner
+
+
 def test_parse_only_keeps_the_base(html_builder):
     only = tureen.SoupStrainer("a")
     soup = BeautifulSoup(PAGE, html_builder, base_url=ADDRESS, parse_only=only)

@@ -71,6 +71,14 @@ def test_equality(other, is_equal):
     assert one != str(one)
 
 
+@pytest.mark.parametrize("is_read", [False, True])
+def test_equality_within_one_page(html_builder, is_read):
+    markup = '<p class="a b" id="1 "></p><p id="1 " class=" a  b"></p><p class="a b" id="1  "></p>'
+    one, same, other = BeautifulSoup(markup, html_builder)("p")
+    assert not is_read or one.attrs
+    assert one == same and one != other
+
+
 def test_a_node_of_a_large_page_pickles_small(builder):
     row = f"<p>{'word ' * 2000}</p>"
     soup = BeautifulSoup(f"<div>{row * (500 if builder == 'lxml' else 20)}</div>", builder)

@@ -84,6 +84,12 @@ def test_details(stored):
     assert [error.line for error in stored["xml"].get_parse_errors()] == [1]
 
 
+def test_version_1_marked_a_decomposed_node_with_an_attribute():
+    tag = load(1)["tag"]
+    tag.__setstate__({"_decomposed": True})
+    assert tag.decomposed and "_decomposed" not in vars(tag)
+
+
 def test_a_later_format_is_refused():
     restore, (_, state), _ = BeautifulSoup("<p>", "lxml").__reduce_ex__(pickle.HIGHEST_PROTOCOL)
     with pytest.raises(ValueError, match="Upgrade tureen"):

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import functools
+from collections.abc import Callable
 from typing import Final
 
-from tureen._core.cache import cached, root_at
+from tureen._core.cache import KEPT_BASE, cached, root_at
 from tureen._core.cursor import Cursor, at, walk
 from tureen._core.dialect import Node, Traits
 from tureen._core.table import Watch
 
 _XML_BASE: Final = "xml:base"
 _BASE_TAGS: Final = Watch(frozenset({"base"}), frozenset())
-_LOCAL_BASES: Final = Watch(frozenset(), frozenset({_XML_BASE}))
+_XML_BASES: Final = Watch(frozenset(), frozenset({_XML_BASE}))
+_KEPT_BASES: Final = Watch(frozenset(), frozenset({KEPT_BASE}))
 _ANCESTRY: Final = Watch(None, frozenset({_XML_BASE}))
 # A longer climb is worth avoiding, or else remembering.
 _DEEP: Final = 48
@@ -61,8 +63,12 @@ def base_at(place: Cursor, for_leaving: bool = False) -> str | None:
 
 
 def _has_local_base(place: Cursor) -> bool:
+    return bool(place.traits.base) or _has_xml_base(place)
+
+
+def _has_xml_base(place: Cursor) -> bool:
     traits = place.traits
-    if traits.base or traits.inherited:
+    if traits.inherited:
         return True
     return traits.dialect.is_xml is True and place.has_attribute(_XML_BASE)
 
@@ -80,7 +86,8 @@ def _inside(place: Cursor, base: str | None) -> str | None:
 def _deep_base(place: Cursor, for_leaving: bool) -> str | None:
     top = root_at(place)
     root_base = _root_base(top, for_leaving)
-    if not cached(top.node(), _has_local_bases, _LOCAL_BASES):
+    uses_kept_bases = not root_base and cached(top.node(), _holds_kept_base, _KEPT_BASES)
+    if not (uses_kept_bases or cached(top.node(), _holds_xml_base, _XML_BASES)):
         return _inside(top, root_base)
     known = cached(top.node(), _no_bases_yet, _ANCESTRY).setdefault(root_base, {})
     path, above = [], place.copy()
@@ -98,10 +105,18 @@ def _no_bases_yet(root: Node) -> dict[str | None, dict[object, str | None]]:
     return {}
 
 
-def _has_local_bases(root: Node) -> bool:
+def _holds_kept_base(root: Node) -> bool:
+    return _holds(root, lambda place: bool(place.traits.base))
+
+
+def _holds_xml_base(root: Node) -> bool:
+    return _holds(root, _has_xml_base)
+
+
+def _holds(root: Node, test: Callable[[Cursor], bool]) -> bool:
     rows = walk(root)
     while rows.seek_tag():
-        if _has_local_base(rows):
+        if test(rows):
             return True
     return False
 

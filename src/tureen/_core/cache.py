@@ -11,7 +11,7 @@ from typing import Any, Final, TypeVar, cast
 
 from tureen._core.columns import Live, value_text
 from tureen._core.cursor import Cursor, Walk, at
-from tureen._core.dialect import Node
+from tureen._core.dialect import TEXT_ONLY_ELEMENTS, Node
 from tureen._core.table import Link, Table, Tree, Watch, publishing
 
 T = TypeVar("T")
@@ -19,8 +19,11 @@ T = TypeVar("T")
 # A larger subtree is taken to matter without a look, so that moving one stays cheap.
 _MOST_ROWS_CHECKED: Final = 2000
 _FEW: Final = 16
+# Readers pass over what these hold.
+_OPAQUE: Final = TEXT_ONLY_ELEMENTS | {"template"}
 
-
+#: Watched like an attribute, this stands for the base URL that a tag brought from another tree.
+KEPT_BASE: Final = "kept base"
 EVERYTHING: Final = Watch(None, None)
 STRUCTURE: Final = Watch(None, frozenset())
 
@@ -77,15 +80,15 @@ def tree_at(table: Table, row: int) -> Tree | None:
     return None if owner is None else owner.tree
 
 
-def _marked_tree(place: Cursor) -> Tree:
-    tree = tree_at(place.at_table, place.at_row)
+def marked_tree(table: Table, row: int) -> Tree:
+    tree = tree_at(table, row)
     if tree is not None:
         return tree
     with publishing:
-        link = place.at_table.owner(place.at_row)
+        link = table.owner(row)
         if link is None:
-            link = Link(place.at_table, 0)
-            place.at_table.set_link(0, link)
+            link = Link(table, 0)
+            table.set_link(0, link)
         while link.parent is not None:
             link = link.parent
         tree = link.tree or Tree(link)
@@ -106,7 +109,7 @@ def mark(top: Link, tree: Tree | None) -> None:
 
 def root_at(place: Cursor) -> Cursor:
     """The root of a row's tree. After the first time, this takes no climb."""
-    link = _marked_tree(place).root
+    link = marked_tree(place.at_table, place.at_row).root
     return Cursor(link.table, link.row)
 
 
@@ -132,7 +135,7 @@ def _shelf(scope: Node, watch: Watch) -> dict[object, object]:
 
 def remember(scope: Node, key: object, watch: Watch, value: object) -> None:
     """Keep a result that depends only on a node and its descendants."""
-    shelves = _marked_tree(at(scope)).shelves
+    shelves = marked_tree(scope._table_, scope._row_).shelves
     shelves.setdefault(watch, {})[key, id(scope)] = _Entry(scope, value, watch)
 
 
@@ -157,26 +160,28 @@ def note_move(link: Link) -> None:
 def _is_affected(watch: Watch, top: Link) -> bool:
     if watch.tags is None:
         return True
+    above = top.parent
+    if above is not None and above.first is above.last:
+        if above.table.name(above.row) == watch.emptiness_of:
+            return True
     rows, count = Walk(top.table, top.row, True), 0
     while rows.advance():
         count += 1
-        if count > _MOST_ROWS_CHECKED:
-            return True
-        if not rows.is_tag:
-            continue
-        if rows.name in watch.tags or watch.attributes is None:
-            return True
-        for key in watch.attributes:
-            # A tag that brings a base of its own is as good as one with that attribute.
-            if rows.has_attribute(key) or (key == "xml:base" and _has_kept_base(rows)):
-                return True
-        if watch.reads_attributes and _silent_attributes(rows, watch) is not None:
+        if count > _MOST_ROWS_CHECKED or (rows.is_tag and _is_watched(watch, rows)):
             return True
     return False
 
 
-def _has_kept_base(place: Cursor) -> bool:
-    return bool(place.traits.base or place.traits.inherited)
+def _is_watched(watch: Watch, tag: Cursor) -> bool:
+    if watch.tags is None or tag.name in watch.tags or watch.attributes is None:
+        return True
+    traits = tag.traits
+    for key in watch.attributes:
+        if tag.has_attribute(key) or (key == KEPT_BASE and traits.base):
+            return True
+        if key == "xml:base" and traits.inherited:
+            return True
+    return watch.reads_attributes and _silent_attributes(tag, watch) is not None
 
 
 def note_change(node: Node) -> None:
@@ -186,13 +191,12 @@ def note_change(node: Node) -> None:
         tree.shelves.clear()
 
 
-def note_rename(tag: Node, old: str, new: str) -> None:
-    tree = tree_at(tag._table_, tag._row_)
+def note_name(tag: Node) -> None:
+    """A tag is about to lose its name, or has just been given it."""
+    tree, place = tree_at(tag._table_, tag._row_), at(tag)
     if tree is not None:
         for watch in list(tree.shelves):
-            names = watch.tags
-            is_watched = names is None or old in names or new in names
-            if is_watched or "template" in (old.lower(), new.lower()):  # That hides what it holds.
+            if place.name.lower() in _OPAQUE or _is_watched(watch, place):
                 del tree.shelves[watch]
 
 

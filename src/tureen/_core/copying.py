@@ -48,21 +48,31 @@ def are_equal(one: Node, other: Node) -> bool:
     is_closed = not any(w.run_link is not None and w.run_link.is_open for w in (a, b))
     if is_closed and a.run_stop - a.run_start != b.run_stop - b.run_start:
         return False
+    if not _hold_the_same(a.at_table, a.at_row, b.at_table, b.at_row):  # This settles most.
+        return False
     first, second = Rows(one), Rows(other)
     if first.size_column != second.size_column or first.name_column != second.name_column:
         return False
-    for row in range(len(first)):
-        if first.is_tag(row) != second.is_tag(row):
-            return False
-        if first.value_column[row] is not second.value_column[row]:
-            if _as_seen(first, row) != _as_seen(second, row):
-                return False
-    return True
+    return all(_hold_the_same(first, row, second, row) for row in range(1, len(first)))
+
+
+def _hold_the_same(rows: Columns, row: int, others: Columns, other_row: int) -> bool:
+    """Whether two rows of one name have the same text or attributes."""
+    if rows.is_tag(row) != others.is_tag(other_row):
+        return False
+    if not rows.is_tag(row):
+        return rows.text(row) == others.text(other_row)
+    one, other = rows.value_column[row], others.value_column[other_row]
+    if one is other:
+        return True
+    if not (isinstance(one, Live) or isinstance(other, Live)):
+        dialect, other_dialect = rows.traits(row).dialect, others.traits(other_row).dialect
+        if dialect is other_dialect and dialect.dict_class in dialect.factory.reporting_classes:
+            return rows.attributes(row) == others.attributes(other_row)  # Cooking costs far more.
+    return _as_seen(rows, row) == _as_seen(others, other_row)
 
 
 def _as_seen(rows: Columns, row: int) -> object:
-    if not rows.is_tag(row):
-        return rows.text(row)
     stored = rows.stored_attributes(row)
     if not isinstance(stored, Live):
         stored = attributes.cook(rows.name(row), stored, rows.traits(row).dialect)

@@ -38,7 +38,7 @@ class Factory:
         node_base: type,
         string_class: type,
         text_kinds: set[type],
-        child_list: Callable[[Node, list[Node]], list[Node]],
+        contents_class: type,
         reporting_classes: frozenset[type],
         meta_values: dict[str, Callable[[str], str]],
         dict_class: type,
@@ -47,8 +47,8 @@ class Factory:
         self.node_base, self.string_class = node_base, string_class
         #: The classes of string that are most tags' text.
         self.text_kinds = text_kinds
-        #: Makes a tag's `contents`.
-        self.child_list = child_list
+        #: The class of a tag's `contents`: a list with an `owner`.
+        self.contents_class = contents_class
         #: The classes of attribute dict and list that tell their `_owner_` when they change.
         self.reporting_classes = reporting_classes
         #: For each attribute in which a <meta> may name the encoding, the class of that value.

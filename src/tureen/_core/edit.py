@@ -77,10 +77,11 @@ def rename(tag: Node, name: str) -> None:
     traits = table.traits(row).copy()
     traits.can_be_empty, traits.text_kinds = traits.is_void(table.name(row)), usual_text_kinds(tag)
     traits.edited = True
-    cache.note_rename(tag, table.name(row), name)
+    cache.note_name(tag)
     table.set_traits(row, traits)
     table.set_name(row, name)
     tag._name_ = name
+    cache.note_name(tag)
 
 
 def as_nodes(near: Node, values: Iterable[object]) -> list[Node]:
@@ -124,12 +125,22 @@ def _take(link: Link, above: Link) -> None:
     """Detach what is about to be a child of `above`."""
     if link.parent is None and not link.row:
         return
-    is_foreign = link.table.traits(link.row).dialect is not above.table.traits(above.row).dialect
-    if is_foreign:
+    if link.parent is above or _are_of_one_page(link, above):
+        _detach(link)
+    else:
         _remove(link)
         links.release(link)
-    else:
-        _detach(link)
+
+
+def _are_of_one_page(link: Link, other: Link) -> bool:
+    if link.table.traits(link.row).dialect is not other.table.traits(other.row).dialect:
+        return False
+    return cache.marked_tree(link.table, link.row) is other.tree
+
+
+def _put(link: Link, above: Link, before: Link | None) -> None:
+    listings.splice(above, before, False, link)
+    links.tie(link, above, before)
 
 
 def _leave(link: Link) -> None:
@@ -146,8 +157,7 @@ def _insert(above: Link, before: Link | None, newcomers: list[Link]) -> None:
             before = link.next
             continue
         _take(link, above)
-        listings.splice(above, before, False, link)
-        links.tie(link, above, before)
+        _put(link, above, before)
 
 
 def _parent_for(link: Link, action: str) -> Link:
@@ -216,7 +226,8 @@ def wrap(node: Node, wrapper: Node) -> None:
     above = _parent_for(link, "wrap")
     newcomers = _newcomers(above, [wrapper])
     _insert(above, link, newcomers)
-    _insert(open_up(newcomers[0]), None, [link])
+    _detach(link)
+    _put(link, open_up(newcomers[0]), None)
 
 
 def unwrap(tag: Node) -> None:
@@ -225,10 +236,12 @@ def unwrap(tag: Node) -> None:
     open_up(link)
     if (listing := listings.listing_at(link.table, link.row)) is not None:
         listings.refill(listing, [])
+    kept_base = traits_of(tag).base
     while (child := link.first) is not None:
         links.untie(child)
-        listings.splice(above, link, False, child)
-        links.tie(child, above, link)
+        if kept_base and (traits := child.table.traits(child.row)).is_tag:
+            child.table.set_traits(child.row, traits.on_leaving(kept_base, traits.decomposed))
+        _put(child, above, link)
     _detach(link)
     cache.mark(link, None)
 
@@ -251,6 +264,8 @@ def assign(tag: Node, values: Iterable[object]) -> None:
             links.untie(child)
         else:
             _leave(child)
+            if child.table.made_node(child.row) is not None:  # The program may be keeping it.
+                links.set_free(child)
     for link in newcomers:
         links.untie(link)
         links.tie(link, above, None)

@@ -1,4 +1,4 @@
-"""Open tags, and tie and untie links. Nothing else writes a link, and only `edit` calls this."""
+"""Open tags, and tie and untie links. Nothing else changes relatives. Only `edit` calls this."""
 
 from __future__ import annotations
 
@@ -112,6 +112,7 @@ def release(top: Link) -> None:
     old = top.table
     if not top.row or old.size_column[top.row] * 2 > len(old):
         return
+    cache.mark(top, None)  # What is remembered of it may refer to the old rows.
     if top.first is None and (top.is_open or old.size_column[top.row] == 1):
         row = top.row
         _move_row(old, row, old.alone(row), 0)

@@ -27,8 +27,9 @@ def listing_of(tag: Node) -> Listing:
     listing = listing_at(table, row)
     if listing is not None:
         return listing
-    make = table.traits_column[row].dialect.factory.child_list
-    listing = Listing(make(tag, child_nodes(table, row)))
+    items = table.traits_column[row].dialect.factory.contents_class(child_nodes(table, row))
+    items.owner = tag
+    listing = Listing(items)
     with publishing:
         if table.listings is None:
             table.listings = {}
@@ -65,6 +66,8 @@ def index(tag: Node, child: Node) -> int:
 def _position(listing: Listing, child: Node) -> int:
     """Look outwards from the last one found, as loops go through children in order."""
     items = listing.items
+    if items and items[-1] is child:  # A loop that takes from the end may insert anywhere.
+        return len(items) - 1
     later = min(listing.hint, len(items) - 1)
     earlier = later - 1
     while later < len(items) or earlier >= 0:

@@ -37,10 +37,13 @@ class Watch:
     Args:
         tags: Which tags of these names there are, and where. None means every node, text too.
         attributes: These attributes, on any tag, and where those tags are. None means all.
+        emptiness_of: Whether the tags of this name have any children.
     """
 
-    def __init__(self, tags: frozenset[str] | None, attributes: frozenset[str] | None) -> None:
-        self.tags, self.attributes = tags, attributes
+    def __init__(
+        self, tags: frozenset[str] | None, attributes: frozenset[str] | None, emptiness_of: str = ""
+    ) -> None:
+        self.tags, self.attributes, self.emptiness_of = tags, attributes, emptiness_of
 
     @property
     def reads_attributes(self) -> bool:
@@ -73,7 +76,7 @@ class Link:
 
 
 class Listing:
-    """A tag's `contents`, once a program has asked for it. See `children`."""
+    """A tag's `contents`, once a program has asked for it. See `listings`."""
 
     def __init__(self, items: list[Node]) -> None:
         self.items = items

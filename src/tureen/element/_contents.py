@@ -24,9 +24,8 @@ class Contents(list[Any]):
 
     __slots__ = ("__weakref__", "owner")
 
-    def __init__(self, owner: core.Node, children: list[core.Node]) -> None:
-        list.extend(self, children)
-        self.owner = owner
+    #: The tag, or None. The core sets it.
+    owner: core.Node
 
     sort, reverse, clear = _rewriting(list.sort), _rewriting(list.reverse), _rewriting(list.clear)
     __imul__, _set = _rewriting(list.__imul__), _rewriting(list.__setitem__)

@@ -17,6 +17,8 @@ FORMAT_VERSION = 2
 #: Where a node keeps a `previous_element` that was assigned to it. It is never stored.
 ASSIGNED_PREVIOUS = "assigned previous element"
 _DESCENDANTS = "attributes of descendants"
+# Version 1 had these among a node's own attributes.
+_VERSION_1_TRAITS = {"_kept_base": "base", "_decomposed": "decomposed"}
 
 
 def _restore(version: int, state: dict[str, Any]) -> core.Node:
@@ -118,5 +120,6 @@ def set_own_attributes(node: core.Node, state: dict[str, Any]) -> None:
     for row, own in (state.pop(_DESCENDANTS, {}) | {0: state}).items():
         each = core.node_at(node, row)
         each.__dict__.update(own)
-        if (base := each.__dict__.pop("_kept_base", None)) is not None:  # Version 1 had it here.
-            core.set_traits(each, base=base)
+        for old_name, trait in _VERSION_1_TRAITS.items():
+            if (value := each.__dict__.pop(old_name, None)) is not None:
+                core.set_traits(each, **{trait: value})

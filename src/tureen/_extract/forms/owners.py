@@ -18,7 +18,7 @@ _HOLD_NO_CONTROLS = TEXT_ONLY_ELEMENTS | {"template"}
 _RELEVANT = _CONTROLS | _HOLD_NO_CONTROLS | {"fieldset", "form", "legend", "table"}
 _TABLE_PARTS = frozenset({"table", "tbody", "tfoot", "thead", "tr"})
 # Filling in a form changes none of these, so a page is searched once for all of its forms.
-_NESTING = Watch(_RELEVANT, frozenset({"disabled"}))
+_NESTING = Watch(_RELEVANT | _TABLE_PARTS, frozenset({"disabled"}), emptiness_of="form")
 _FORM_ATTRIBUTES = Watch(frozenset(), frozenset({"form"}))
 _REFERENCES = Watch(frozenset(), frozenset({"form", "id"}))
 
