@@ -248,6 +248,9 @@ def test_the_label_follows_the_encoding_that_is_asked_for():
     assert xml("<r>é</r>").encode() == "<r>é</r>".encode()
     for bare in ("<r>é</r>", "<?xml version='1.0' standalone='yes'?><r>é</r>"):
         assert ET.fromstring(xml(bare).encode("latin-1")).text == "é"
+    page = html(b"<META Charset='latin-1'>\xe9")
+    page.meta.replace_with(html("<META Charset='utf-8'>"))
+    assert page.encode("latin-1") == b"<META Charset='latin-1'>\xe9"
     page = html("<META Charset='UTF-8'><script>é</script><p>é")
     assert page.encode() == "<META Charset='UTF-8'><script>é</script><p>é".encode()
     assert page.encode("ascii") == b"<META Charset='ascii'><script>\\u00e9</script><p>&#233;"

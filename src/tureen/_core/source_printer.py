@@ -311,7 +311,7 @@ class SourcePrinter(Printer):
         is_same = rows.value_column[row] is span.value and name == span.name
         opens = span.ending == SLASH and self._needs_end_tag(row, span, name)
         if is_same and not (opens or rows.traits_column[row].inherited or self._is_narrow):
-            if name != "meta" or not self._relabels:
+            if name != "meta":
                 self._copy(source, span.start, span.stop)
                 return True
         if self._refuses and not (source is self.home and self.is_same_encoding):
@@ -340,7 +340,7 @@ class SourcePrinter(Printer):
         return not self._is_xml and (void is None or name.lower() in void)
 
     def _changes(self, row: int, span: Span, name: str, opens: bool) -> list[Change] | None:
-        dialect, new = self.rows.traits(row).dialect, self._attributes_to_write(row)
+        dialect, new = self.rows.traits(row).dialect, self._attributes_to_write(row, span)
         old = self.rows.parsed_attributes(row)
         if old != new:
             old = {k: join_tokens(v) if dialect.lists(span.name, k) else v for k, v in old.items()}
@@ -364,17 +364,21 @@ class SourcePrinter(Printer):
         if self._refuses:
             safety.check_encodable("the name", name, self._label)
 
-    def _attributes_to_write(self, row: int) -> dict[str, str]:
+    def _attributes_to_write(self, row: int, span: Span) -> dict[str, str]:
         attrs = self.rows.attributes(row)
         for key, uri in self.rows.traits(row).inherited:
             if key.startswith("xmlns") and key not in attrs:
                 attrs = attrs | {key: uri}
-        if self._relabels and not self._is_xml and self.rows.name(row) == "meta":
-            if key := attributes.charset_key(attrs):
-                label = re.sub(r"(?is).*charset\s*=\s*|;.*", "", attrs[key])
-                if not same_encoding(self._label, label):
-                    return attrs | {key: attributes.with_charset(key, attrs[key], self._label)}
-        return attrs
+        is_meta = self.encoding and not self._is_xml and self.rows.name(row) == "meta"
+        if not (is_meta and (key := attributes.charset_key(attrs))):
+            return attrs
+        # A program's own label stays. In the encoding that it was read in, so does a wrong one.
+        is_edited = attrs[key] != self.rows.parsed_attributes(row).get(key)
+        if is_edited or (span.source is self.home and self.is_same_encoding):
+            return attrs
+        if same_encoding(self._label, re.sub(r"(?is)\A.*charset\s*=\s*|;.*", "", attrs[key])):
+            return attrs
+        return attrs | {key: attributes.with_charset(key, attrs[key], self._label)}
 
     def leave(self, row: int) -> None:
         self._end(True)

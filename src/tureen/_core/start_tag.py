@@ -72,7 +72,8 @@ class StartTag:
 
     def _divide_xml(self) -> None:
         text, (match_name, next_attribute) = self._text, _xml_matchers()
-        self._name_stop = self._stop = match_name(text, 1).end()
+        name = match_name(text, 1)  # None if a str spelt its first character with surrogates.
+        self._name_stop = self._stop = name.end() if name else 1
         while found := next_attribute(text, self._stop, len(text) - 1 - text.endswith("/>")):
             has_equals = found.end() > found.end(2)
             value_start = found.start(3) if found[3] else found.end() if has_equals else -1

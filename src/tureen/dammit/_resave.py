@@ -6,6 +6,7 @@ character, and a stateful one may shift in more ways than one.
 
 import codecs
 import re
+from contextlib import suppress
 
 from tureen.dammit._codecs import PYTHON_SPECIFIC_ENCODINGS, decode, find_codec, is_wide
 from tureen.dammit._detector import EncodingDetector, python_name
@@ -67,25 +68,23 @@ def resave(runs: list[Run], data: bytes, label: str, errors: str) -> bytes:
     assert isinstance(body, bytes)
     mark = data[: len(data) - len(body)]
     old = decode(body, codec, "tureen.replace")
-    if runs == [(old, 0)]:
-        return mark + body
     if codec == "utf-8" and "\ufffd" not in old:
         return mark + "".join(text for text, _ in runs).encode(codec, errors)
     # A reader that takes the label strictly must understand what is new.
     writer = codec if codec.startswith("utf") else writing_label(label)
+    runs = [(_readable(t, writer, codec, errors) if at == NEW else t, at) for t, at in runs]
+    whole = "".join(text for text, _ in runs)
     cuts = {at for text, start in runs if start != NEW for at in (start, start + len(text))}
-    offsets = _byte_offsets(body, codec, old, sorted(cuts))
-    texts = [_readable(text, writer, codec, errors) if at == NEW else text for text, at in runs]
-    spliced = b"".join(
-        text.encode(writer, errors) if at == NEW else body[offsets[at] : offsets[at + len(text)]]
-        for text, (_, at) in zip(texts, runs, strict=True)
-    )
-    if errors in ("strict", "xmlcharrefreplace") and codec.startswith("utf"):
-        texts = [text.encode("utf-8", errors).decode() for text in texts]
-    if decode(spliced, codec, "tureen.replace") == "".join(texts):
-        return mark + spliced
+    with suppress(UnicodeError):  # An incremental decoder gives up on a long, bad escape sequence.
+        offsets = _byte_offsets(body, codec, old, sorted(cuts))
+        spliced = b"".join(
+            text.encode(writer) if at == NEW else body[offsets[at] : offsets[at + len(text)]]
+            for text, at in runs
+        )
+        if decode(spliced, codec, "tureen.replace") == whole:
+            return mark + spliced
     # A bad byte or a shift has changed the meaning of its new neighbour.
-    return mark + _readable("".join(texts), codec, codec, errors).encode(codec, errors)
+    return mark + _readable(whole, codec, codec, errors).encode(codec, errors)
 
 
 def _readable(text: str, writer: str, reader: str, errors: str) -> str:

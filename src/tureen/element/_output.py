@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 from collections.abc import Container
+from contextlib import suppress
 
 from tureen import _core as core
 from tureen.dammit._resave import Run, encode_part, resave, writing_label
@@ -64,6 +65,8 @@ def encoded_as_read(
     printer, runs = _kept(tag, with_top, formatter, encoding, errors == _ESCAPING)
     home, is_whole = printer.home, with_top and tag._is_document
     if printer.is_same_encoding:
+        if is_whole and runs == [(home.folded, 0)]:
+            return home.data
         if is_whole:
             return resave(runs, home.data, home.encoding, errors)
         return encode_part(_joined(runs), encoding, errors)
@@ -85,21 +88,28 @@ def _kept(
         printer = core.SourcePrinter(tag, style, encoding, refuses, allowed)
         return printer, printer.runs(with_top)
 
-    printer, runs = trial(None)
-    if not printer.fragile or printer.is_unchanged(with_top):
-        return printer, runs
-    # Safe spelling may be impossible in the encoding where the fragile kind is not.
-    safest = core.SourcePrinter(tag, style, encoding, False, ()).runs(with_top)
-    meaning = _read_back(safest, style.is_xml)
-    if _read_back(runs, style.is_xml) == meaning:
-        return printer, runs
+    def reads_back(allowed: Container[core.Fragile]) -> bool:
+        try:
+            return _read_back(trial(allowed)[1], style.is_xml) == meaning
+        except ValueError:
+            return False
+
+    fullest = None
+    with suppress(ValueError):  # If fragile spelling is not the cause, it is raised again below.
+        fullest = trial(None)
+        if not fullest[0].fragile or fullest[0].is_unchanged(with_top):
+            return fullest
+    safest = core.SourcePrinter(tag, style, encoding, False, ())
+    meaning = _read_back(safest.runs(with_top), style.is_xml)
+    if fullest and _read_back(fullest[1], style.is_xml) == meaning:
+        return fullest
     kept: set[core.Fragile] = set()
-    groups = _halves(list(dict.fromkeys(printer.fragile)))
+    groups = _halves(list(dict.fromkeys((fullest[0] if fullest else safest).fragile)))
     for _ in range(_MOST_TRIALS):
         if not groups:
             break
         group = groups.pop(0)
-        if _read_back(trial(kept.union(group))[1], style.is_xml) == meaning:
+        if reads_back(kept.union(group)):
             kept.update(group)
         else:
             groups += _halves(group)
