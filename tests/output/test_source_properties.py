@@ -41,6 +41,7 @@ SCRAPS = """< > </ /> </a> </b> </p> </li> </br> </div> <a> <b> <p> <li> <pre> <
 ]]> <? ?> <! & &am p; &# &nbsp; = " ' </> <script> </script> <title> <textarea> <!DOCTYPE \0
 \x0b \ufeff &#55357; &#56397; \ud83d\udc4d <![if]> <plaintext>""".replace("\n", " ").split(" ")
 SCRAPS += ["<a k=1 k=2>", "<a b/>", "<b x='", '<?xml version="1.0"?>', "<!DOCTYPE a>", "\r\n", " "]
+SCRAPS += ["<a xmlns:p=''>", "<b xmlns='urn:d'>", "<q:a xmlns:q='urn:q'/>", "<a q:='1' q:k='2'/>"]
 NEW_TEXTS = ["new", " ", "\n", "a<b>&amp;", "p;", ">", "]]", "é☃", "-->", "\"'", "x\ny", "/"]
 
 

@@ -45,13 +45,14 @@ class _Declarer(Visitor):
         self._written: dict[str, str] = {}
         self._parsed: dict[str, str] = {}
         self._undo: list[tuple[int, dict[str, str], str, str | None]] = []
-        #: Traits that need nothing while the declarations stay as they are.
-        self._settled: Traits | None = None
+        # The traits and attribute names that need nothing while the declarations stay as they are.
+        self._settled: set[Traits] = set()
+        self._settled_keys: dict[str, object] = {}
 
     def enter(self, row: int) -> bool:
         traits = self._rows.traits_column[row]
         stored = self._rows.stored_attributes(row)
-        if traits is self._settled and not isinstance(stored, Live) and not _has_prefixes(stored):
+        if traits in self._settled and not isinstance(stored, Live) and self._are_settled(stored):
             return True
         if traits.hidden:
             return True
@@ -69,13 +70,25 @@ class _Declarer(Visitor):
                 self._require_named(row, str(key), own)
         is_plain = traits.dialect.is_xml and not (traits.edited or traits.declared)
         if is_plain and not (self._undo and self._undo[-1][0] == row):
-            self._settled = traits
+            self._settled.add(traits)
+            self._settled_keys.update(zip(attrs, attrs, strict=True))
         return True
+
+    def _are_settled(self, attrs: dict[str, str]) -> bool:
+        # By identity, as a name that is spelt the same may be in another namespace.
+        for key in attrs:
+            if key == "xmlns" or (":" in key and self._settled_keys.get(key) is not key):
+                return False
+        return True
+
+    def _unsettle(self) -> None:
+        self._settled.clear()
+        self._settled_keys.clear()
 
     def leave(self, row: int) -> None:
         while self._undo and self._undo[-1][0] == row:
             _, scope, prefix, uri = self._undo.pop()
-            self._settled = None
+            self._unsettle()
             if uri is None:
                 del scope[prefix]
             else:
@@ -83,7 +96,8 @@ class _Declarer(Visitor):
 
     def _bind(self, row: int, scope: dict[str, str], prefix: str, uri: str) -> None:
         self._undo.append((row, scope, prefix, scope.get(prefix)))
-        scope[prefix], self._settled = uri, None
+        scope[prefix] = uri
+        self._unsettle()
 
     def _take_declarations(self, row: int, traits: Traits, attrs: Any) -> set[str]:
         """Return the prefixes that the tag declares itself."""
@@ -99,7 +113,8 @@ class _Declarer(Visitor):
 
     def _require_named(self, row: int, name: str, own: set[str]) -> None:
         """For a name that a program wrote with its prefix, and with no namespace."""
-        if prefix := name.partition(":")[0]:
+        prefix, _, local = name.partition(":")
+        if prefix and local:
             known = self._rows.traits(row).dialect.namespaces.get(prefix)
             self._require(row, prefix, None if prefix in self._written else known, own)
 
@@ -112,7 +127,7 @@ class _Declarer(Visitor):
             if prefix and bound is None and self._refuses:
                 safety.refuse_prefix(prefix)
             return
-        if bound == uri or (self._parsed.get(prefix) == uri and (bound or not prefix)):
+        if bound == uri or (self._parsed.get(prefix) == uri and (bound is not None or not prefix)):
             return
         if not prefix and traits.edited and uri in self._parsed.values():
             return  # A program has taken its prefix away.
@@ -132,10 +147,3 @@ class _Declarer(Visitor):
         if prefix == (top.prefix or ""):
             return uri == top.namespace
         return top.dialect.namespaces.get(prefix) == uri
-
-
-def _has_prefixes(attrs: dict[str, str]) -> bool:
-    for key in attrs:
-        if ":" in key:
-            return True
-    return False
