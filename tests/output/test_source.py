@@ -107,6 +107,12 @@ def test_xml_edits(markup, code, expected):
     assert run(xml(markup), code) == expected
 
 
+def test_a_quotation_mark_that_was_never_closed():
+    soup = html("<p a = 'b>c</p>")
+    soup.p.append("'")
+    assert html(str(soup)).text == soup.text
+
+
 def test_a_node_from_another_document_keeps_the_spelling_that_is_right_here():
     source = xml(f"{ENTITY}<r xmlns:p='urn:p'><p:a k = '1'>&#65;<b>&t;</b></x><c>& <d></p:a></r>")
     target = xml("<t/>")

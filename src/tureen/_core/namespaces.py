@@ -107,8 +107,9 @@ class _Declarer(Visitor):
                 self._bind(row, self._parsed, prefix, uri)
         for name, value in [*traits.inherited, *attrs.items()]:
             if (prefix := _prefix_declared_by(str(name))) is not None:
-                self._bind(row, self._written, prefix, value_text(value))
                 own.add(prefix)
+                if value or not prefix:  # Only the default namespace can be undeclared.
+                    self._bind(row, self._written, prefix, value_text(value))
         return own
 
     def _require_named(self, row: int, name: str, own: set[str]) -> None:
@@ -127,7 +128,7 @@ class _Declarer(Visitor):
             if prefix and bound is None and self._refuses:
                 safety.refuse_prefix(prefix)
             return
-        if bound == uri or (self._parsed.get(prefix) == uri and (bound is not None or not prefix)):
+        if bound == uri or (self._parsed.get(prefix) == uri and (bound or not prefix)):
             return
         if not prefix and traits.edited and uri in self._parsed.values():
             return  # A program has taken its prefix away.

@@ -272,6 +272,9 @@ class SourcePrinter(Printer):
             return None
         if traits.hidden:
             return span if traits.is_document else None
+        for at in span.source.open_quotes:
+            if span.start < at < span.stop and not self._allows((row, at)):
+                return None
         if self._needs_proof(span.source):
             tag = span.source.text[span.start : span.stop]
             read = _attributes_when_alone(tag if span.ending == SLASH else f"{tag[:-1]}/>")

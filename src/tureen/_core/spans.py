@@ -38,6 +38,8 @@ class Source:
         self.folds: list[Fold] = []
         self.is_xml = is_xml
         self.has_crlf = text.endswith("\r\n", 0, text.find("\n") + 1)
+        #: Where a quotation mark opens a value that only the lack of another leaves unquoted.
+        self.open_quotes = [at for at in map(text.rfind, "'\"") if _follows_equals(text, at)]
         #: For XML. The doctype is its dialect's.
         self.is_well_formed, self.doctype = False, ""
         #: The bytes that were given and their encoding, or else a str's byte-order mark.
@@ -67,6 +69,10 @@ class Source:
     def _folded_index(self, index: int) -> int:
         count = self._folds_before(index)
         return index + self.folds[count - 1][3] - self.folds[count - 1][1] if count else index
+
+
+def _follows_equals(text: str, at: int) -> bool:
+    return at > 0 and text[max(at - 80, 0) : at].rstrip().endswith("=")
 
 
 class Span:
