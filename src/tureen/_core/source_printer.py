@@ -26,7 +26,7 @@ from tureen._core.spans import (
     Source,
     Span,
 )
-from tureen._core.start_tag import Change, StartTag
+from tureen._core.tag_edits import Change, StartTag
 from tureen.dammit._resave import NEW, Run, needs_declaration, relabelled, same_encoding
 
 #: Names a piece of fragile spelling: its row, and its start in the source.
