@@ -79,3 +79,21 @@ def test_what_only_looks_like_furniture_stays(html_builder, markup, expected):
 def test_a_title_bar_is_not_code(html_builder):
     markup = "<pre><div>a.py<button>Copy</button></div><div><code class='hljs py'>a\nb</code></div>"
     assert BeautifulSoup(markup, html_builder).to_markdown() == "a.py\n\n```py\na\nb\n```"
+
+
+CODE = "<pre class=language-js><code>a\nb</code>{}</pre>"
+TOOLBAR = "<div class=toolbar><div class=toolbar-item><span>{}</span></div></div>"
+
+
+@pytest.mark.parametrize(
+    ("markup", "beside"),
+    [
+        (f"<div class=code-toolbar>{CODE.format('')}{TOOLBAR.format('JavaScript')}</div>", ""),
+        (CODE.format("<div class=line-highlight> \n </div>"), ""),
+        (f"<div class=language-js><span class=lang>js</span>{CODE.format('')}</div>", ""),
+        (CODE.format("") + "<span class=lang>French</span>", "\n\nFrench"),
+        (CODE.format("").replace(">", " data-label=x>", 1) + TOOLBAR.format("a.js"), "\n\na.js"),
+    ],
+)
+def test_a_label_goes_only_if_it_names_the_language(html_builder, markup, beside):
+    assert BeautifulSoup(markup, html_builder).to_markdown() == "```js\na\nb\n```" + beside

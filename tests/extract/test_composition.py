@@ -55,3 +55,13 @@ def test_shadow_roots(html_builder, inside, light, expected):
 def test_a_section_that_search_opens(html_builder):
     soup = BeautifulSoup("<p hidden=Until-Found>a</p><p hidden=hidden>b</p>", html_builder)
     assert soup.to_text() == "a"
+
+
+def test_rows_and_cells_that_react_streams(html_builder):
+    hole = "<!--$?--><template id=B:{}></template>{}<!--/$-->".format
+    markup = f"""<table><tbody>{hole(0, "<tr><td>Loading</td></tr>")}
+        <tr><td>c</td>{hole(1, "<td>Loading</td>")}</tr></tbody></table>
+        <table hidden><tr id=S:1><td>d</td></tr></table>
+        <table hidden><tbody id=S:0><tr><td>a</td><td>b</td></tr></tbody></table>"""
+    soup = BeautifulSoup(markup, html_builder)
+    assert soup.to_rows() == soup.table.to_rows() == [["a", "b"], ["c", "d"]]

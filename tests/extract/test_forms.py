@@ -175,3 +175,16 @@ def test_edits_change_which_form_a_field_joins(html_builder):
     soup.div.append(soup.p)
     soup.p.wrap(soup.new_tag("fieldset", disabled=""))
     assert query(soup.form) == "b="
+
+
+def test_removing_each_form_is_linear_though_another_is_named(is_linear):
+    def make(size):
+        forms = "".join(f"<form id=f{n}><input name=a></form>" for n in range(size))
+        return BeautifulSoup(f"<input name=q form=top><form id=top></form>{forms}", "lxml")
+
+    def remove(soup):
+        for form in soup("form")[1:]:
+            assert query(form) == "a="
+            form.decompose()
+
+    assert is_linear(make, remove)

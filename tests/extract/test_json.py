@@ -199,3 +199,18 @@ def test_size():
     assert value == []
     for noise in ("a.", "a=", "/*", "'\\", "`${", "/[", "a /**/", "a[ ", "(", " "):
         assert page("x = [1];" + noise * 100_000).get_json("x") == [1]
+
+
+@pytest.mark.parametrize(
+    "scripts",
+    [
+        ["window.x = window.x || {};", "window.x = {a: 1};"],
+        ["var x = {a: 1}", "x = window.x ? window.x : {}", "x ||= {a: 2}"],
+        ["window.x = window.x || {a: 1};", "x = x || {a: 2}"],
+        ["self.x ??= {a: 1}"],
+        ["window['x'] = {a: 1}", "use(x); window.x = undefined"],
+    ],
+)
+def test_defaults_and_clearing(html_builder, scripts):
+    soup = BeautifulSoup("".join(f"<script>{code}</script>" for code in scripts), html_builder)
+    assert soup.get_json("x") == {"a": 1}

@@ -212,3 +212,8 @@ def test_nothing_long_is_repeated_out_of_proportion(html_builder, markup):
     assert markdown.count("w") == 1000
     assert "x" * 5000 in markdown
     assert len(markdown) < 10 * len(markup)
+
+
+def test_an_ampersand_in_an_address_is_escaped_only_before_a_reference(html_builder):
+    soup = BeautifulSoup("<a href='?a&amp;b'>x</a> <a href='?&amp;lt;'>y</a>", html_builder)
+    assert soup.to_markdown() == r"[x](?a&b) [y](?\&lt;)"

@@ -130,3 +130,73 @@ def test_formulas_in_markdown(html_builder, markup, expected):
 def test_deep_mathml_is_read():
     markup = "<math>" + "<mrow><mn>1</mn>" * 5000
     assert BeautifulSoup(markup, "html.parser").to_text().split() == ["1"] * 5000
+
+
+def svg(name, *children, more=""):
+    inside = [f"<use data-c={ord(one):X}></use>" if len(one) == 1 else one for one in children]
+    return f"<g data-mml-node={name} {more}>{''.join(inside)}</g>"
+
+
+def chtml(name, *children, more=""):
+    inside = [f"<mjx-c class=mjx-c{ord(c):X}></mjx-c>" if len(c) == 1 else c for c in children]
+    return f"<mjx-{name} {more}>{''.join(inside)}</mjx-{name}>"
+
+
+def katex(classes, *items, is_deep=False):
+    inside = "".join(f"<span><span class=pstrut></span>{item}</span>" for item in items)
+    return (
+        f"<span class='{classes}'><span class='vlist-t{' vlist-t2' * is_deep}'><span class=vlist-r>"
+        f"<span class=vlist>{inside}</span><span class=vlist-s>\u200b</span></span></span></span>"
+    )
+
+
+S1, S2, S10 = (svg("mn", *digits) for digits in ("1", "2", "10"))
+C1, C2, C10 = (chtml("mn", *digits) for digits in ("1", "2", "10"))
+UP, DOWN = (svg("mn", n, more=f"transform=translate(9,{y})") for n, y in (("2", 5), ("1", -5)))
+STACKED = chtml("over", C2) + chtml("box", chtml("munder", chtml("mo", "∑"), chtml("under", C1)))
+DRAWN = [
+    (svg("mfrac", S1, S2, "<rect></rect>"), "1/2"),
+    (svg("msup", S10, S2), "10²"),
+    (svg("msubsup", svg("mi", "𝑥"), S2, S1), "x₁²"),
+    (svg("msqrt", f"<g>{S2}</g>", svg("mo", "√")), "√2"),
+    (svg("munderover", svg("mo", "∑"), UP, DOWN), "∑₁²"),
+    (svg("munderover", svg("mo", "∑"), DOWN, UP), "∑₁²"),
+    (chtml("mfrac", chtml("frac", chtml("num", C1), chtml("den", C2))), "1/2"),
+    (chtml("msup", C10, chtml("script", C2)), "10²"),
+    (chtml("mroot", chtml("root", C10), chtml("surd", chtml("mo", "√")), C2), "¹⁰√2"),
+    (chtml("munderover", STACKED), "∑₁²"),
+    (chtml("munderover", chtml("mo", "∑"), C2, C1, more="limits=false"), "∑₁²"),
+    ("<span>3</span>" + katex("mfrac", "2", "", "1"), "3 1/2"),
+    ("<span>1</span><span>0" + katex("msupsub", "6") + "</span>", "10⁶"),
+    ("<span>x</span>" + katex("msupsub", "1", is_deep=True), "x₁"),
+    (katex("mord sqrt", "x+1", ""), "√(x+1)"),
+    (katex("mop op-limits", "1", "∑", "2", is_deep=True), "∑₁²"),
+    (f"<span class=mtable>{katex('col-align-c', 1, 3)}{katex('col-align-c', 2, 4)}</span>",
+     "1, 2; 3, 4"),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("drawing", "text"), DRAWN, ids=[text for _, text in DRAWN])
+def test_a_formula_that_is_only_drawn(html_builder, drawing, text):
+    if drawing.startswith("<span"):
+        markup = f"<span class=katex><span class=katex-html>{drawing}</span></span>"
+    else:
+        inside = f"<svg>{drawing}</svg>" if drawing.startswith("<g") else drawing
+        markup = f"<mjx-container class=MathJax>{inside}</mjx-container>"
+    soup = BeautifulSoup(f"<p>So {markup} it is", html_builder)
+    assert soup.to_text() == soup.to_markdown() == f"So {text} it is"
+
+
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        ("3<math><mfrac><mn>1</mn><mn>2</mn></mfrac></math>", "3 1/2"),
+        ("<math><msup><mn>2</mn><mi>∞</mi></msup></math>", "2^(∞)"),
+        ("<span>7</span><span style='padding-left:14.8pt'>2024 notes</span>", "7 2024 notes"),
+        ("1<span style='margin-left:.5em'>2</span>3", "1 23"),
+        ("1<span style='margin-left:0.05em;padding-left:1px'>2</span>", "12"),
+    ],
+)
+def test_numbers_that_a_reader_sees_apart(html_builder, markup, expected):
+    soup = BeautifulSoup(markup, html_builder)
+    assert soup.to_text() == soup.to_markdown() == expected

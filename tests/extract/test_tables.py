@@ -240,3 +240,51 @@ def test_compact(html_builder):
     assert narrow.to_rows(compact=True)[1][-1] == "$5"
     euros = table("<tr><td>a<td>5<td>€<td>6<td>€", html_builder)
     assert euros.to_rows(compact=True) == [["a", "5€", "6€"]]
+
+
+def bold(text, more=""):
+    return f"<td {more}><span style='font-weight:700'>{text}</span></td>"
+
+
+def test_a_filing_sets_its_header_in_bold(html_builder):
+    statement = table(
+        f"""<tr><td></td>{bold("Years ended", "colspan=4")}</tr>
+        <tr><td></td>{bold(2024, "colspan=2")}{bold(2023, "colspan=2")}</tr>
+        <tr>{bold("Sales:")}</tr>
+        <tr><td>Soup</td><td>$</td><td>1,200</td><td colspan=2>(30)</td></tr>""",
+        html_builder,
+    )
+    keys = ["column 1", "Years ended 2024", "Years ended 2023"]
+    rows = [["Sales:", "", ""], ["Soup", "$1,200", "(30)"]]
+    assert statement.to_records(compact=True) == [dict(zip(keys, r, strict=True)) for r in rows]
+    assert statement.to_markdown().startswith("|  | Years ended 2024 | Years ended 2023 |\n")
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        f"<tr>{bold('Total')}{bold('7')}<tr><td>Pea<td>4",
+        f"<tr>{bold('Ohio')}{bold('94-24')}<tr><td>State<td>Number",
+        f"<tr>{bold('Soups:')}<td><tr><td>Pea<td>4",
+        f"<tr>{bold('Pea')}<td>none<tr><td>Rye<td>4",
+        f"<tr>{bold('Pea')}{bold('hot')}<tr>{bold('Rye')}{bold('cold')}",
+    ],
+)
+def test_bold_data_is_no_header(html_builder, markup):
+    assert len(table(markup, html_builder).to_records()) == 2
+
+
+@pytest.mark.parametrize(
+    ("select", "shown"),
+    [
+        ("<select><optgroup disabled><option>a</optgroup><option>b</select>", "b"),
+        ("<select size=3><option>a<option>b</select>", ""),
+        ("<select><option disabled selected>Choose<option>b</select>", "Choose"),
+    ],
+)
+def test_the_option_shown(html_builder, select, shown):
+    assert table(f"<tr><td>{select}", html_builder).to_rows() == [[shown]]
+
+
+def test_prose_between_empty_cells_keeps_its_lines(html_builder):
+    assert table("<tr><td> <td>a<br>b<td> ", html_builder).to_markdown() == "a  \nb"

@@ -12,7 +12,7 @@ _PATH: Final = rf"""\.?{_WORD}(?:\s*+\.\s*+{_WORD}|\[\s*+(?:"[^"\\\n]*+"|'[^'\\\
 _STEP: Final = re.compile(r"""(?<!\s)\s*+\.\s*|\[\s*+(?:"([^"]*)"|'([^']*)')\s*\]""")
 # An unclosed string or pattern ends with its line, which limits the harm of a wrong guess.
 _TOKEN: Final = re.compile(
-    rf"""(?P<path>{_PATH})(?P<equals>{GAP}=(?![=>]){GAP})?
+    rf"""(?P<path>{_PATH})(?P<equals>{GAP}(?P<unless_set>\|\||\?\?)?=(?![=>]){GAP})?
     |(?P<comment>(?://|<!--).*|/\*(?s:.*?)(?:\*/|\Z))
     |"(?:[^"\\\n]+|\\(?s:.))*+"?|'(?:[^'\\\n]+|\\(?s:.))*+'?|[(){{}}`/]""",
     re.VERBOSE,
@@ -30,6 +30,7 @@ _NEXT_STATEMENT: Final = re.compile(
     _ENDING.pattern + r"""|\+\+|--|!(?!=)|(?!in\b|instanceof\b)[\w$'"{~]"""
 )
 _STARTS_DATA: Final = re.compile(rf"(?:\({GAP})*+(?:[\[{{]|JSON\s*\.\s*parse\b)")
+_OLD_VALUE: Final = re.compile(rf"({_PATH})\s*+(?:\|\||\?\?|\?\s*+\1\s*+:){GAP}")
 _GLOBAL: Final = re.compile(r"\A(?:(?:window|self|globalThis)\.)+")
 
 
@@ -41,6 +42,8 @@ class Assignment(NamedTuple):
     start: int
     #: It is in no block, function or branch, so it runs when the page loads.
     is_certain: bool
+    #: It is `x = x || ...` or `x ||= ...`, and `start` is that of the default.
+    is_default: bool
     #: The value and its end, if the search read them as it passed.
     known: tuple[Any, int] | None
 
@@ -57,12 +60,6 @@ class Assignment(NamedTuple):
     def starts_as_data(self) -> bool:
         """Whether the value starts as an object or an array does."""
         return _STARTS_DATA.match(self.code, self.start) is not None
-
-    @property
-    def keeps_old_value(self) -> bool:
-        """Whether this is `x = x || ...`."""
-        found = re.compile(rf"({_PATH})\s*(?:\|\||\?\?)").match(self.code, self.start)
-        return found is not None and plain_name(found[1]) == self.name
 
 
 def plain_name(path: str) -> str:
@@ -84,11 +81,8 @@ def assignments_in(code: str) -> list[Assignment]:
         if token["equals"]:
             is_branch = previous.endswith(_STARTS_A_BRANCH) or previous == "else"
             is_branch = is_branch or (previous == ")" and "\n" not in between)
-            # Passing over JSON in one step is far quicker than token by token.
-            known = read_strictly(code, position)
-            name = plain_name(token["path"])
-            found.append(Assignment(name, code, position, not (brackets or is_branch), known))
-            text, position = ("]", known[1]) if known else ("=", position)
+            found.append(assignment := _assignment(token, not (brackets or is_branch)))
+            text, position = ("]", assignment.known[1]) if assignment.known else ("=", position)
         elif text in ("(", "{"):
             brackets.append(text)
         elif text == "`" or (text in (")", "}") and brackets and brackets.pop() == "`"):
@@ -100,6 +94,15 @@ def assignments_in(code: str) -> list[Assignment]:
             text, position = "]", _after(_REST_OF_PATTERN, code, position)
         previous = text
     return _unchained(found)
+
+
+def _assignment(token: re.Match[str], is_certain: bool) -> Assignment:
+    code, start, name = token.string, token.end(), plain_name(token["path"])
+    is_default = bool(token["unless_set"])
+    if (old := _OLD_VALUE.match(code, start)) and plain_name(old[1]) == name:
+        start, is_default = old.end(), True
+    # Passing over JSON in one step is far quicker than token by token.
+    return Assignment(name, code, start, is_certain, is_default, read_strictly(code, start))
 
 
 def _ends_a_value(token: str) -> bool:

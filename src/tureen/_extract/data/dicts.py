@@ -48,20 +48,27 @@ class _Builder(Visitor):
 
     def enter(self, row: int) -> bool:
         rows = self._rows
+        attributes = rows.attributes(row)
+        if not attributes and rows.end(row) == row + 2 and self._is_text(row + 1):  # Most tags.
+            self._end(row, self._plain(rows.text(row + 1), row + 1).strip() or None)
+            return False
         self._outer.append((self._fields, self._strings))
         self._fields, self._strings = {}, []
-        for key, value in rows.attributes(row).items():
+        for key, value in attributes.items():
             self._fields["@" + key] = self._plain(str(value), row)
         return True
 
+    def _is_text(self, row: int) -> bool:
+        kind = self._rows.traits(row).node_class
+        if kind is not self._text_class:
+            if self._rows.is_tag(row) or not is_text(kind):
+                return False
+            self._text_class = kind
+        return True
+
     def text(self, row: int) -> None:
-        traits = self._rows.traits(row)
-        if traits.node_class is not self._text_class:
-            if not is_text(traits.node_class):
-                return
-            self._text_class = traits.node_class
         text, strings = self._rows.text(row), self._strings
-        if not text:
+        if not text or not self._is_text(row):
             return
         # xmltodict makes "onetwo" of one<br/>two, and so loses both words.
         if self._is_after_tag and strings and text[0].isalnum() and strings[-1][-1].isalnum():
@@ -75,6 +82,9 @@ class _Builder(Visitor):
     def leave(self, row: int) -> None:
         value = self.finish() if self._fields else "".join(self._strings).strip() or None
         self._fields, self._strings = self._outer.pop()
+        self._end(row, value)
+
+    def _end(self, row: int, value: object) -> None:
         self._add(self._rows.traits(row).qualified(self._rows.name(row)), value)
         self._is_after_tag = True
 

@@ -46,17 +46,21 @@ def get_microdata(tag: Tag) -> list[dict[str, Any]]:
     if not scopes:
         return []
     if any(rows.has_attribute(row, "itemref") for row in scopes):  # They may point anywhere.
-        page = cached(root(tag), _Page, EVERYTHING)
+        page = cached(root(tag), _whole_page, EVERYTHING)
         if page.is_live(top := page.rows.row_of(tag)):
             return _Reader(page).items_in(top)
-    return _Reader(_Page(tag)).items_in(0)
+    return _Reader(_Page(rows)).items_in(0)
+
+
+def _whole_page(top: Tag) -> _Page:
+    return _Page(Rows(top))
 
 
 class _Page:
     """The rows that microdata reads, none of them inside a <template>."""
 
-    def __init__(self, tag: Tag) -> None:
-        self.rows = rows = Rows(tag)
+    def __init__(self, rows: Rows) -> None:
+        self.rows = rows
         end_unclosed(rows, rows.distinct_names())
         self._inert: set[int] = set()
         for template in rows.named({"template"}, 1):
@@ -70,7 +74,7 @@ class _Page:
 
     def with_id(self, name: str) -> int | None:
         if self._ids is None:
-            rows = filter(lambda row: row not in self._inert, reversed(self.rows.having("id")))
+            rows = [row for row in reversed(self.rows.having("id")) if row not in self._inert]
             self._ids = {self.rows.attribute(row, "id"): row for row in rows}
         return self._ids.get(name)
 

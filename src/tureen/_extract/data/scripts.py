@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from tureen._core import Cursor, at
@@ -100,25 +101,37 @@ def _assigned(found: list[Assignment]) -> Any:
     name = found[0].name
     if len(names := list(dict.fromkeys(each.name for each in found))) > 1:
         raise NoMatchError(f"Several properties have that name. Pass one of: {_listed(names)}.")
-    found = [each for each in found if not each.keeps_old_value] or found
+    # A default gives way to any other value, and to an earlier default.
+    found = [each for each in found if not each.is_default] or found[:1]
     try:
-        values = [each.read() for each in [each for each in found if each.is_certain][-1:]]
-        # An empty value may only hold the place of one that a function sets.
-        if all(map(_is_empty, values)):
-            values += [each.read() for each in found if not each.is_certain]
+        values = _last_values(found)
     except NotData as error:
         raise ValueError(
             f"What is assigned to {name!r} is not a plain literal, and no code is run. "
             f"In its script, {error}."
         ) from None
-    values = [value for value in values if not _is_empty(value)] or values[:1]
     if any(value != values[0] for value in values[1:]):
         raise ValueError(
             f"{name!r} is given {len(values)} values in functions or branches, and only running "
             "them would show which one holds. If they are in different scripts, call get_json() "
             "on each."
         )
+    if found[0].is_default and _is_empty(values[0]):  # As in `dataLayer = dataLayer || []`.
+        raise ValueError(
+            f"{name!r} is not a plain literal: it starts empty, and no code is run to fill it."
+        )
     return values[0]
+
+
+def _last_values(found: list[Assignment]) -> list[Any]:
+    """The values that may be the last, or else one that is empty."""
+    # Pages set their data to null once they have used it.
+    certain = (each.read() for each in reversed(found) if each.is_certain)
+    values = list(islice((value for value in certain if value is not None), 1))
+    # An empty value may only hold the place of one that a function sets.
+    if all(map(_is_empty, values)):
+        values += [each.read() for each in found if not each.is_certain]
+    return [value for value in values if not _is_empty(value)] or values[:1] or [None]
 
 
 def _is_empty(value: object) -> bool:

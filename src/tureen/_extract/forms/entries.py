@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
@@ -13,8 +11,8 @@ from tureen._extract.forms.input_values import sanitized
 from tureen._extract.forms.owners import Control, controls_in, controls_of, form_of
 from tureen._extract.page_scan import attribute_text, tags_from, with_plain_newlines
 from tureen._extract.view.implied_ends import end_unclosed
+from tureen._extract.view.options import chosen_options, option_text
 from tureen._extract.view.roles import is_text
-from tureen._extract.view.spaces import collapse
 from tureen._support import plain_newlines
 
 if TYPE_CHECKING:
@@ -27,7 +25,6 @@ _WITHOUT_DIRECTION = frozenset(
     """button checkbox color date datetime-local file image month number radio range reset select
     time week""".split()
 )
-_IN_A_SELECT = frozenset({"datalist", "optgroup", "option", "select", "template"})
 
 
 def get_form_data(tag: Tag) -> list[Pair]:
@@ -117,40 +114,15 @@ def _as_written(node: PageElement) -> str:
 
 
 def _selected_values(select: Tag) -> list[str]:
-    """HTML, 4.10.7: a drop-down shows its last selected option, or else its first enabled one."""
     rows = Rows(select)
     end_unclosed(rows, rows.distinct_names())
-    options = dict(_options(rows))
-    chosen = [row for row in options if rows.has_attribute(row, "selected")]
-    if not select.has_attr("multiple"):
-        is_list_box = re.match(r"(?a)\s*\+?0*(?:[2-9]|[1-9]\d)", _attribute(select, "size"))
-        chosen = chosen[-1:] or ([] if is_list_box else [r for r in options if options[r]][:1])
-    return [_option_value(rows, row) for row in chosen if options[row]]
-
-
-def _options(rows: Rows) -> Iterator[tuple[int, bool]]:
-    """The rows of a <select>'s options, and whether each is enabled."""
-    disabled_until = resume = 0
-    for row in rows.named(_IN_A_SELECT, 1):
-        if row < resume:
-            continue
-        if rows.name(row) == "option":
-            yield row, row >= disabled_until and not rows.has_attribute(row, "disabled")
-        elif rows.name(row) != "optgroup":
-            resume = rows.end(row)
-        elif rows.has_attribute(row, "disabled"):
-            disabled_until = rows.end(row)
+    chosen = chosen_options(rows, 0)
+    return [_option_value(rows, row) for row, is_enabled in chosen.items() if is_enabled]
 
 
 def _option_value(rows: Rows, row: int) -> str:
-    if (value := rows.attribute(row, "value")) is not None:
-        return with_plain_newlines(value, rows.traits(row))
-    pieces, stop = [], rows.end(row)
-    while row < stop:
-        if is_text(rows.traits(row).node_class):
-            pieces.append(rows.text(row))
-        row = rows.end(row) if rows.name(row) in ("script", "template") else row + 1
-    return collapse("".join(pieces))
+    value = rows.attribute(row, "value")
+    return option_text(rows, row) if value is None else with_plain_newlines(value, rows.traits(row))
 
 
 def _direction(field: Tag, value: str) -> str:

@@ -134,13 +134,13 @@ def _target(tag: Tag, key: str) -> _Target:
     """What one of a tag's attributes stands for, as an id."""
     if name := attribute_text(at(tag), key):
         page = core.root(tag)
-        if cached(page, _uses_form_attributes, _FORM_ATTRIBUTES):
+        if name in cached(page, _form_attributes, _FORM_ATTRIBUTES):
             return cached(page, _targets, _REFERENCES).get(name) or _Target()
     return _Target()
 
 
-def _uses_form_attributes(page: Tag) -> bool:
-    return any(place.has_attribute("form") for place in tags_from(page, _CONTROLS))
+def _form_attributes(page: Tag) -> set[str]:
+    return {attribute_text(place, "form") for place in tags_from(page, _CONTROLS)}
 
 
 def _targets(page: Tag) -> dict[str, _Target]:

@@ -9,19 +9,21 @@ from typing import Final
 from tureen._extract.view.spaces import collapse
 from tureen._support import CONTROLS_AND_SPACE
 
-_ENTITY_START: Final = r"&(?=#?\w*(?:;|$))"
-# The end of a piece of text counts as the worst case, as anything may follow it.
 _ANY_INLINE_MARKUP: Final = tuple("\\`*[]~<&_")
+# The end of a piece of text counts as the worst case, as anything may follow it. A pattern that
+# starts with a set of characters is searched for several times as quickly.
 _INLINE_MARKUP: Final = re.compile(
-    rf"[\\`*\[\]~]|<(?! )|{_ENTITY_START}|_(?:(?<![^\W_]_)|(?![^\W_]))"
+    r"[\\`*\[\]~<&_](?:(?<![<&_])|(?<=<)(?! )|(?<=&)(?=#?\w*(?:;|$))"
+    r"|(?<=_)(?:(?<![^\W_]_)|(?![^\W_])))"
 )
 _BLOCK_START: Final = re.compile(
     r"(?m)^(?:\d{1,9}(?=[.)](?:\s|$))|(?=[>|]|(?:#+|\+|=+)(?:\s|$)|-(?:[-\s:|]|$)|:-))"
 )
 _BLOCK_START_CHARACTERS: Final = frozenset("0123456789>|#+=-:")
-_ANY_URL_MARKUP: Final = tuple(" \\()<>&")
-_URL_MARKUP: Final = re.compile(rf"[\\()<>]|{_ENTITY_START}")
-_TITLE_MARKUP: Final = re.compile(rf'[\\"]|{_ENTITY_START}')
+_ANY_URL_MARKUP: Final = tuple(" \\()<>;")
+_URL_MARKUP: Final = re.compile(r"[\\()<>&](?:(?<!&)|(?=#?\w*;))")
+_UNPRINTABLE: Final = re.compile(r"[\x00-\x20\x7f]")
+_TITLE_MARKUP: Final = re.compile(r'[\\"&](?:(?<!&)|(?=#?\w*;))')
 # Renderers refuse these, and would show the link's markup as text.
 _REFUSED_URL: Final = re.compile(
     r"(?i)\s*(?:javascript:|vbscript:|file:|data:(?!image/(?:gif|png|jpeg|webp);))"
@@ -41,6 +43,11 @@ _PIPE: Final = r"\|"
 
 def _backslashed(found: re.Match[str]) -> str:
     return "\\" + found[0]
+
+
+def _percent_encoded(found: re.Match[str]) -> str:
+    """A browser ignores the tabs and newlines in a URL (URL, 4.4)."""
+    return "" if found[0] in "\t\n\r" else f"%{ord(found[0]):02X}"
 
 
 def _has_any(text: str, characters: tuple[str, ...]) -> bool:
@@ -159,14 +166,12 @@ def code_block(code: str, language: str) -> str:
 def target(url: str, title: str) -> str:
     """6.6: what goes in a link's parentheses, or "" if the URL is empty or would be refused."""
     if _has_any(url, _ANY_URL_MARKUP) or not url.isprintable():
-        # A browser ignores these too (URL, 4.4).
-        url = re.sub(r"[\t\n\r]", "", url.strip(CONTROLS_AND_SPACE))
-        url = re.sub(r"[\x00-\x20\x7f]", lambda found: f"%{ord(found[0]):02X}", url)
+        url = _UNPRINTABLE.sub(_percent_encoded, url.strip(CONTROLS_AND_SPACE))
         url = _URL_MARKUP.sub(_backslashed, url)
     if not url or (url[0] not in "h/" and _REFUSED_URL.match(url)):
         return ""
     if title and (title := collapse(title)):
-        if _has_any(title, ("\\", '"', "&")):
+        if _has_any(title, ("\\", '"', ";")):
             title = _TITLE_MARKUP.sub(_backslashed, title)
         return f'{url} "{title}"'
     return url

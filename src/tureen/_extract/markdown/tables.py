@@ -89,6 +89,7 @@ class Arranged:
     """A grid as Markdown can show it. Each figure has its sign, and no column is empty.
 
     Attributes:
+        is_padding: Whether all but one column is empty, so that this is no table.
         titles: What stands above the header.
         rows: One header row, maybe blank, and then the rows with content. A span's text comes once,
             except in a stacked header, which is joined as `to_records` does.
@@ -109,11 +110,10 @@ class Arranged:
         once = [self._row(line) for line in grid.lines]
         filled = [number for number, row in enumerate(once) if any(row)]
         header = header_lines(grid, filled)
+        self.is_padding = len(self._columns) == 1 and not header and not parts
         if header:
             self.titles = [text for row in once[: header[0]] for text in row if text]
             self.rows = [self._stacked(header) if len(header) > 1 else once[header[0]]]
-        elif len(self._columns) == 1:  # The rest was padding, so this is no table.
-            self.titles, filled = [once[number][0] for number in filled], []
         elif filled:
             self.rows = [[""] * len(self._columns)]
         self.rows += [once[number] for number in filled if not header or number > header[-1]]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import TYPE_CHECKING, Final
 
 from tureen._core import Visitor
@@ -22,6 +21,7 @@ from tureen._extract.markdown.inline import (
 from tureen._extract.markdown.tables import Arranged, data_grid
 from tureen._extract.tables.grid import TABLE_PARTS, parse_count
 from tureen._extract.text.writer import visible_text
+from tureen._extract.view.code import code_language
 from tureen._extract.view.layout import Formula
 from tureen._extract.view.roles import (
     BLOCK,
@@ -51,11 +51,7 @@ _MARKS: Final = {
 _CODE_BLOCKS: Final = CODE_BLOCKS | {"script", "style"}
 _STRUCTURES: Final = HEADINGS | LISTS | _CODE_BLOCKS | {"blockquote", "hr", "li", "table"}
 _MEANINGFUL: Final = _STRUCTURES | {"a", "img", *_MARKS}
-_LANGUAGE_CLASS: Final = (
-    r"(?:^|\s)(?:lang(?:uage)?-|highlight-(?:source-)?|brush:\s*|(?:sourceCode|hljs)\s+(?!lang))"
-    r"([\w+#.-]+)"
-)
-# How many rows to look through, around the start of some code, to learn what kind it is.
+# How many rows into a <code> its first text may be.
 _NEARBY: Final = 6
 _ICON_ROWS: Final = 16
 
@@ -267,7 +263,7 @@ class _Writer(Visitor):
         self.end_block()
         self._heading_level = 0
         if (code := visible_text(self.view, row)).strip():
-            self.blocks.add(syntax.code_block(code, _language(self.view, row)))
+            self.blocks.add(syntax.code_block(code, code_language(self.view, row)))
 
     def _start_structure(self, row: int, name: str) -> None:
         self.end_block()
@@ -321,8 +317,11 @@ class _Writer(Visitor):
     def _start_table(self, row: int) -> None:
         if grid := data_grid(self.view, row):
             self._is_cell = True
-            self._tables[row] = Arranged(grid, self._write_cells)
+            table = Arranged(grid, self._write_cells)
             self._is_cell = False
+            if table.is_padding:
+                return
+            self._tables[row] = table
             # The walk goes on through what is not in a cell, so a caption comes first.
             for cell in grid.cells():
                 self.view.roles[cell.source] = HIDDEN
@@ -365,18 +364,3 @@ def _icon_label(view: View, link: int) -> str:
     if rows.has_attribute(link, "class"):  # A style sheet draws the icon.
         title = title or view.attribute(link, "title")
     return view.attribute(link, "aria-label") or title
-
-
-def _language(view: View, block: int) -> str:
-    """The language that a code block, its <code> or a wrapper names."""
-    inside = range(block + 1, min(view.rows.end(block), block + _NEARBY))
-    around = [row for row in range(max(block - _NEARBY, 0), block) if view.rows.end(row) > block]
-    for row in [*(row for row in inside if view.rows.name(row) == "code"), block, *around[::-1]]:
-        named = view.attribute(row, "data-lang") or view.attribute(row, "data-language")
-        classes = f"lang-{named} {view.attribute(row, 'class')}"
-        if found := re.search(_LANGUAGE_CLASS, classes):
-            return found[1]
-    # GitHub writes <pre lang="c"><code>. With no <code>, that is the language of the prose.
-    has_code = any(view.rows.name(row) == "code" for row in inside)
-    named = view.attribute(block, "lang")
-    return named if has_code and re.fullmatch(r"[\w+#]+", named) else ""

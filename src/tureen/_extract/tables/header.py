@@ -6,6 +6,7 @@ from typing import Final
 
 from tureen._extract.tables.grid import Cell, Grid
 from tureen._extract.text.writer import visible_text
+from tureen._extract.view.view import View
 
 _FIGURE: Final = re.compile(r"\W*\d[\d\s.,]*\W*")
 _YEAR: Final = re.compile(r"(?:1[5-9]|20)\d\d")
@@ -20,14 +21,55 @@ def header_lines(grid: Grid, filled: list[int]) -> list[int]:
         titles += 1
     if titles == len(filled) or not _starts_a_header(grid, filled[titles:]):
         # A lone heading over all the columns is their header, as nothing else names them.
-        first = filled[:1] if titles else []
-        return [at for at in first if at < grid.head_lines or is_all_headings(grid, at)]
+        if titles and (filled[0] < grid.head_lines or is_all_headings(grid, filled[0])):
+            return filled[:1]
+        return [] if titles else _typeset_header(grid, filled)
     header = [filled[titles]]
     for number in filled[titles + 1 :]:
         if not _continues(grid, header, number, filled[-1]):
             break
         header.append(number)
     return header
+
+
+def _typeset_header(grid: Grid, filled: list[int]) -> list[int]:
+    """Bold lines of words or years over columns of figures, as filings write them with no <th>."""
+    view = grid.view
+    lines = (
+        [cell for cell in grid.lines[number] if view.has_text(cell.source)]
+        for number in filled[: 2 * _SAMPLE]
+    )
+    header: list[list[Cell]] = []
+    for cells in lines:
+        # A label in the first column alone, such as "Assets:", starts the data.
+        if not (cells and cells[-1].left and all(_is_bold(view, cell.source) for cell in cells)):
+            break
+        if _has_figures(grid, cells):
+            break
+        header.append(cells)
+    else:
+        return []
+    if not header:
+        return []
+    below = [cell for line in (cells, *lines) for cell in line if cell.left]
+    texts = [visible_text(view, cell.source).strip() for cell in below]
+    worded = [text for text in texts if any(map(str.isalnum, text))]
+    figures = sum(_FIGURE.fullmatch(text) is not None for text in worded)
+    return filled[: len(header)] if 2 * figures > len(worded) else []
+
+
+def _is_bold(view: View, cell: int) -> bool:
+    """Whether a cell's first words are."""
+    rows = view.rows
+    row = next((at for at in view.strings(cell) if rows.text(at).strip()), cell)
+    while row >= 0 and rows.name(row) != "table":
+        style = view.styles.get(row)
+        if style is not None and style.is_bold is not None:
+            return style.is_bold
+        if rows.name(row) in ("b", "strong"):
+            return True
+        row = rows.parent(row)
+    return False
 
 
 def _is_banner(grid: Grid, number: int) -> bool:

@@ -11,9 +11,12 @@ from tureen._extract.view.conventions import (
     BY_ROLE,
     CODE_BLOCK,
     CODE_TABLE,
+    INDENTED,
     LINE_NUMBER,
     LOWERED,
     RAISED,
+    STATES_OF_ITEMS,
+    TASK,
     TEX,
     kinds_of_classes,
 )
@@ -110,16 +113,13 @@ class _Cascade(Visitor):
         if above & _IN_SVG:
             role = SVG_ROLES.get(name, role)
         if not (self._foreign and row in self._foreign):
-            kinds |= self._kinds_by_attributes(row, role)
+            kinds |= self._kinds_by_attributes(row, name, role)
             display = ""
             if source := rows.attribute(row, "style"):
                 style = self._style(row, source)
                 display = style.display
                 inherited = _styled(inherited, style, name, row == 0 or name in _NEVER_HIDDEN)
-                if style.shift and role == INLINE:
-                    kinds |= RAISED if style.shift > 0 else LOWERED
-                if style.is_set_apart and above & _IN_CODE:
-                    kinds |= LINE_NUMBER
+                kinds |= _kinds_by_style(style, role, above)
             # The browser's search, or a click, opens what is hidden "until-found" (HTML, 6.1).
             hidden = rows.attribute(row, "hidden")
             if hidden is not None and not display and hidden.lower() != "until-found":
@@ -170,7 +170,7 @@ class _Cascade(Visitor):
                 return INLINE
         return role
 
-    def _kinds_by_attributes(self, row: int, role: int) -> int:
+    def _kinds_by_attributes(self, row: int, name: str, role: int) -> int:
         purpose = self._rows.attribute(row, "role") if role < BLOCK else None
         kinds = BY_ROLE.get(purpose, 0) if purpose else 0
         if classes := self._rows.attribute(row, "class"):
@@ -178,6 +178,8 @@ class _Cascade(Visitor):
             if known is None:
                 known = self._class_kinds[classes] = kinds_of_classes(classes)
             kinds |= known
+        if name == "li" and any(self._rows.has_attribute(row, key) for key in STATES_OF_ITEMS):
+            kinds |= TASK
         return kinds
 
     def _style(self, row: int, source: str) -> Style:
@@ -226,6 +228,15 @@ class _Cascade(Visitor):
             self._roles[row] = BLOCK
         elif role == LINE_BREAK:
             self._roles[row] = BOX
+
+
+def _kinds_by_style(style: Style, role: int, above: int) -> int:
+    kinds = LINE_NUMBER if style.is_set_apart and above & _IN_CODE else 0
+    if role != INLINE:
+        return kinds
+    if style.shift:
+        return kinds | (RAISED if style.shift > 0 else LOWERED)
+    return kinds | INDENTED if style.is_indented else kinds
 
 
 def _displayed(role: int, display: str) -> int:

@@ -8,6 +8,7 @@ from tureen._extract.view.conventions import (
     CODE_BLOCK,
     CODE_LINE,
     CODE_TABLE,
+    CODE_TRIM,
     COPY_BUTTON,
     LINE_NUMBER,
 )
@@ -17,6 +18,12 @@ from tureen._extract.view.roles import BLOCK, CELL, CELLS, HIDDEN, INLINE, KEPT_
 _LINE_NUMBERS: Final = re.compile(r"[\s\d:|.]*")
 _SAYS_COPY: Final = re.compile(r"(?i)copy(?!right)|copied|clipboard")
 _IS_COPY: Final = re.compile(r"(?i)(?:copy(?: code| to clipboard)?|copied!?|\s)+")
+_LANGUAGE_CLASS: Final = re.compile(
+    r"(?:^|\s)(?:lang(?:uage)?-|highlight-(?:source-)?|brush:\s*|(?:sourceCode|hljs)\s+(?!lang))"
+    r"([\w+#.-]+)"
+)
+# How many rows to look through, around the start of some code, to learn its language.
+_NEARBY: Final = 6
 _LABELS: Final = ("class", "aria-label", "title")
 _TABLE_PARTS: Final = frozenset({"table", "tbody", "tr"})
 # How many rows a button or a blank line has at most, and how far a button is from its code.
@@ -32,7 +39,7 @@ def tidy_code(layout: Layout) -> None:
     if not blocks:
         return
     ends = [rows.end(block) for block in blocks]
-    for row in layout.of_kind(LINE_NUMBER | COPY_BUTTON):
+    for row in layout.of_kind(LINE_NUMBER | COPY_BUTTON | CODE_TRIM):
         if not row or layout.roles[row] == HIDDEN:
             continue
         near = bisect_left(ends, row - _SMALL)
@@ -40,7 +47,7 @@ def tidy_code(layout: Layout) -> None:
             continue
         around = bisect_left(ends, row + 1)
         is_inside = around < len(blocks) and blocks[around] < row
-        if _is_furniture(layout, row, is_inside):
+        if _is_furniture(layout, row, is_inside) or _is_trim(layout, row, blocks[near : near + 3]):
             layout.hide(row, rows.end(row))
     for block in blocks:
         if layout.roles[block] != HIDDEN and not _hide_if_gutter(layout, block):
@@ -64,6 +71,40 @@ def _is_furniture(layout: Layout, row: int, is_inside: bool) -> bool:
         return len(text) < 40 and _IS_COPY.fullmatch(text) is not None
     labels = " ".join([text, *[layout.attribute(row, key) for key in _LABELS]])
     return is_inside or _SAYS_COPY.search(labels) is not None
+
+
+def _is_trim(layout: Layout, row: int, blocks: list[int]) -> bool:
+    """Whether an element is a blank overlay, or only says what the code's own class does."""
+    rows = layout.rows
+    if not layout.kinds[row] & CODE_TRIM or rows.end(row) - row > _SMALL:
+        return False
+    label = layout.joined_strings(row).strip()
+    if not label:
+        return layout.roles[row] == BLOCK
+    name = re.sub(r"\W", "", label.lower())
+    for block in blocks:
+        if block < row < rows.end(block) or block > rows.end(row) + _SMALL:
+            continue
+        language = code_language(layout, block).lower()
+        # Prism's label is the language's full name, such as "JavaScript" for js.
+        is_in_toolbar = rows.name(row) == "div" and not rows.has_attribute(block, "data-label")
+        if language and (name == language or (is_in_toolbar and 0 <= row - rows.end(block) < 4)):
+            return True
+    return False
+
+
+def code_language(layout: Layout, block: int) -> str:
+    """The language that a code block, its <code> or a wrapper names."""
+    rows = layout.rows
+    codes = rows.named({"code"}, block + 1, min(rows.end(block), block + _NEARBY))
+    around = [row for row in range(max(block - _NEARBY, 0), block) if rows.end(row) > block]
+    for row in [*codes, block, *around[::-1]]:
+        named = layout.attribute(row, "data-lang") or layout.attribute(row, "data-language")
+        if found := _LANGUAGE_CLASS.search(f"lang-{named} {layout.attribute(row, 'class')}"):
+            return found[1]
+    # GitHub writes <pre lang="c"><code>. With no <code>, that is the language of the prose.
+    named = layout.attribute(block, "lang")
+    return named if codes and re.fullmatch(r"[\w+#]+", named) else ""
 
 
 def _holds_only_numbers(layout: Layout, top: int) -> bool:

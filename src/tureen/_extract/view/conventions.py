@@ -25,11 +25,16 @@ LINE_NUMBER: Final = 512
 COPY_BUTTON: Final = 1024
 #: Shows something that is not among its strings, and that may be all that a cell says.
 WIDGET: Final = 2048
-LIST_ITEM: Final = 4096
+#: A list item with an attribute that ticks or unticks it.
+TASK: Final = 4096
 TICK_BOX: Final = 8192
 #: A table of code that has no <pre>.
 CODE_TABLE: Final = 16384
 QUOTED: Final = 32768
+#: A style leaves a gap before it.
+INDENTED: Final = 65536
+#: Names the language of some code, or is drawn over its lines.
+CODE_TRIM: Final = 131072
 
 
 def _table(rows: list[tuple[int, str]]) -> dict[str, int]:
@@ -52,7 +57,6 @@ BY_NAME: Final = _table(
         (CODE_BLOCK, "pre listing plaintext xmp"),
         (COPY_BUTTON, "button clipboard-copy"),
         (WIDGET, "img input select svg"),
-        (LIST_ITEM, "li"),
         (TICK_BOX, "input"),
     ]
 )
@@ -80,15 +84,17 @@ _BY_CLASS: Final = _table(
         (LINE_NUMBER, "gutter rouge-gutter line_numbers blob-num"),  # Rouge, GeSHi, GitHub
         (LINE_NUMBER, "select-none"),  # Tailwind
         (COPY_BUTTON, "hljs-button btn-clipboard"),
+        (CODE_TRIM, "toolbar-item line-highlight"),  # Prism
+        (CODE_TRIM, "lang"),  # VitePress
         (CODE_TABLE, "js-file-line-container syntaxhighlighter"),  # GitHub's gists, WordPress
         (TICK_BOX, "checkbox-on checkbox-off"),  # Notion
     ]
 )
-_BY_PART_OF_A_CLASS: Final = (
+_BY_PART_OF_A_CLASS: Final = [
     ("copy", COPY_BUTTON),
     ("Copy", COPY_BUTTON),
     ("ineNumber", LINE_NUMBER),
-)
+]
 #: By the `role` attribute (ARIA and DPUB-ARIA).
 BY_ROLE: Final = {"doc-noteref": FOOTNOTE_MARK, "img": WIDGET, "checkbox": TICK_BOX}
 
@@ -109,6 +115,7 @@ TICKED: Final = {
     "data-list": {"checked": True, "unchecked": False},  # Quill
     "class": {"checkbox-on": True, "checkbox-off": False},  # Notion
 }
+STATES_OF_ITEMS: Final = [key for key in TICKED if key != "class"]
 
 
 def kinds_of_classes(classes: str) -> int:

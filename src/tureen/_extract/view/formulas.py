@@ -5,9 +5,11 @@ from bisect import bisect_left
 from typing import Final
 
 from tureen._extract.view.conventions import FORMULA, FORMULA_FRAME, TEX
+from tureen._extract.view.drawn_math import katex_text, mathjax_text
 from tureen._extract.view.layout import Formula, Layout
 from tureen._extract.view.mathml import linear_text, local_name, source_text
-from tureen._extract.view.roles import BLOCK, HIDDEN, INLINE, KEPT_TEXT, TEXT
+from tureen._extract.view.roles import BLOCK, BOX, HIDDEN, INLINE, KEPT_TEXT, TEXT
+from tureen._extract.view.scripts import ends_with_a_digit
 
 _MATH: Final = frozenset({"math", "m:math", "mml:math"})
 # What opens and closes TeX in a page's text.
@@ -39,8 +41,11 @@ def read_formulas(layout: Layout) -> None:
         formula = _from_mathml(layout, row, maths) if kinds & FORMULA else None
         if formula is None and kinds & TEX:
             formula = _from_tex(layout, row)
+        formula = formula or _from_drawing(layout, row, maths)
         if formula is None:
             continue
+        if formula.text[:1].isdecimal() and ends_with_a_digit(layout, row):
+            layout.roles[row] = max(layout.roles[row], BOX)  # 3 and 1/2 must not read as 31/2.
         if rows.name(row) == "script":
             _take_over_frames(layout, row, frames, formula)
             rows.rename(row, "span")
@@ -50,7 +55,7 @@ def read_formulas(layout: Layout) -> None:
             if rows.text(last).isspace():  # It parts the formula from the next word.
                 layout.roles[last] = TEXT
         layout.formulas[row] = formula
-        if formula.is_display and layout.roles[row] == INLINE:
+        if formula.is_display and layout.roles[row] in (INLINE, BOX):
             layout.roles[row] = BLOCK
 
 
@@ -77,6 +82,21 @@ def _from_mathml(layout: Layout, holder: int, maths: list[int]) -> Formula | Non
     tex = _bare(tex or _tex_attribute(layout, math) or _tex_attribute(layout, holder))[0]
     is_display = layout.attribute(math, "display") == "block"
     return Formula(linear_text(rows, math) or tex, tex, is_display)
+
+
+def _from_drawing(layout: Layout, holder: int, maths: list[int]) -> Formula | None:
+    rows, text = layout.rows, ""
+    if bisect_left(maths, holder) < bisect_left(maths, rows.end(holder)):
+        return None
+    classes = rows.tokens(holder, "class")
+    if rows.name(holder) == "mjx-container":
+        text = mathjax_text(rows, holder)
+    elif "katex" in classes or "katex-display" in classes:
+        # Some sites give these classes to TeX that is not yet drawn.
+        is_drawn = rows.end(holder) > holder + 1 and rows.is_tag(holder + 1)
+        text = katex_text(rows, holder) if is_drawn else ""
+    is_display = "katex-display" in classes or layout.attribute(holder, "display") == "true"
+    return Formula(text, _tex_attribute(layout, holder), is_display) if text else None
 
 
 def _tex_attribute(layout: Layout, row: int) -> str:

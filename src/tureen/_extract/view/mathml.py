@@ -30,7 +30,7 @@ _INVISIBLE: Final = {0x2061: " ", 0x2062: "", 0x2063: ",", 0x2064: " "}
 _ONE_TERM: Final = re.compile(r"(?:\d+(?:[.,]\d+)*|[^\W\d][\u0300-\u036f]?|.|\([^()]*\))")
 _SCRIPTS_AT_END: Final = re.compile(r"[²³¹\u02b0-\u02e4\u1d2c-\u1dbf\u2070-\u209c]{1,20}$")
 # Deeper elements are only listed, so that nothing recurses on a document's depth.
-_DEEPEST: Final = 60
+DEEPEST: Final = 60
 
 
 def local_name(rows: Rows, row: int) -> str:
@@ -38,7 +38,11 @@ def local_name(rows: Rows, row: int) -> str:
 
 
 def linear_text(rows: Rows, math: int) -> str:
-    return " ".join(_written(rows, math, 0).translate(_INVISIBLE).split())
+    return one_line(_written(rows, math, 0))
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.translate(_INVISIBLE).split())
 
 
 def source_text(rows: Rows, top: int, separator: str = "") -> str:
@@ -51,7 +55,7 @@ def _written(rows: Rows, row: int, depth: int) -> str:
     name = local_name(rows, row)
     if name in _UNSEEN:
         return ""
-    if not name or depth > _DEEPEST:
+    if not name or depth > DEEPEST:
         return source_text(rows, row, " ").strip()
     if name in ("mtext", "ms"):
         return source_text(rows, row)
@@ -59,16 +63,10 @@ def _written(rows: Rows, row: int, depth: int) -> str:
     if name in _ONLY_THE_FIRST:
         children = children[:1]
     parts = [_written(rows, child, depth + 1) for child in children]
-    if name == "mfrac" and len(parts) == 2:
-        if re.fullmatch(r"0[.0]*[a-z]*", rows.attribute(row, "linethickness") or ""):
-            return f"{parts[0]} choose {parts[1]}"
-        return f"{_term(parts[0])}/{_term(parts[1])}"
-    if name == "msqrt":
-        return "√" + _term(_in_a_row(parts))
-    if name == "mroot" and len(parts) == 2:
-        return (_ROOTS.get(parts[1]) or shifted(parts[1], True) + "√") + _term(parts[0])
-    if len(parts) > 1 and len(_SCRIPTED.get(name, "")) == len(parts):
-        return _with_scripts(name, parts)
+    if name == "mfrac" and re.fullmatch(
+        r"0[.0]*[a-z]*", rows.attribute(row, "linethickness") or ""
+    ):
+        return " choose ".join(parts)
     if name == "mmultiscripts" and parts:
         return _with_many_scripts([local_name(rows, child) for child in children], parts)
     if name == "mfenced":
@@ -78,6 +76,21 @@ def _written(rows: Rows, row: int, depth: int) -> str:
         return (
             ("(" if opening is None else opening) + inside + (")" if closing is None else closing)
         )
+    return combined(name, parts)
+
+
+def combined(name: str, parts: list[str]) -> str:
+    """An element's text, from that of its children."""
+    if name in ("mi", "mn", "mo", "mtext"):
+        return "".join(parts)
+    if name == "mfrac" and len(parts) == 2:
+        return f"{_term(parts[0])}/{_term(parts[1])}"
+    if name == "msqrt":
+        return "√" + _term(_in_a_row(parts))
+    if name == "mroot" and len(parts) == 2:
+        return (_ROOTS.get(parts[1]) or shifted(parts[1], True) + "√") + _term(parts[0])
+    if len(parts) > 1 and len(_SCRIPTED.get(name, "")) == len(parts):
+        return _with_scripts(name, parts)
     if name in _LISTS:
         before, separator = _LISTS[name]
         # Equations are aligned by a cell that starts at their "=".
@@ -113,7 +126,7 @@ def _term(text: str) -> str:
 
 
 def _with_scripts(name: str, parts: list[str]) -> str:
-    base = parts[0].strip()
+    base = parts[0].strip(" \u2061")
     if name == "mover" and parts[1] in _ACCENTS:
         return _term(base) + _ACCENTS[parts[1]]
     is_word = base.isalpha() and base.isascii() and len(base) > 2  # Such as lim or log.

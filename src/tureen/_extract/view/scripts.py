@@ -7,12 +7,13 @@ from tureen._extract.view.conventions import (
     FOOTNOTE_ATTRIBUTES,
     FOOTNOTE_MARK,
     FOOTNOTE_TARGETS,
+    INDENTED,
     LOWERED,
     RAISED,
     SELF_CONTAINED,
 )
 from tureen._extract.view.layout import Layout
-from tureen._extract.view.roles import HIDDEN, INLINE, KEPT_TEXT
+from tureen._extract.view.roles import HIDDEN, INLINE, KEPT_TEXT, TEXT
 
 RAISED_DIGITS: Final = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 LOWERED_DIGITS: Final = "₀₁₂₃₄₅₆₇₈₉"
@@ -38,7 +39,7 @@ _REACH: Final = 24
 
 def shifted(text: str, is_raised: bool) -> str:
     """A script in Unicode's raised or lowered characters, or else as ^(text) or _(text)."""
-    if not any(character.isalnum() for character in text) and text not in ("+", "-", "−"):
+    if not any(character.isalnum() for character in text) and text not in ("+", "-", "−", "∞"):
         return text
     if _has_glyphs(text, is_raised):
         return text.translate(_RAISE if is_raised else _LOWER)
@@ -60,6 +61,14 @@ def keep_numbers_apart(layout: Layout) -> None:
             _write_script(layout, row, bool(kinds & RAISED))
         elif layout.roles[row] == INLINE:
             _write_link(layout, row, kinds)
+
+
+def part_indented(layout: Layout) -> None:
+    """Put a space where a style leaves one, as filings do after a bullet or a note's number."""
+    for row in layout.of_kind(INDENTED):
+        first = _nearest(layout, row + 1, 1)
+        if 0 <= first < layout.rows.end(row) and layout.roles[first] == TEXT:
+            layout.rows.set_text(first, " " + layout.rows.text(first))
 
 
 def _write_link(layout: Layout, row: int, kinds: int) -> None:
@@ -134,6 +143,11 @@ def _part_from_numbers(layout: Layout, row: int) -> None:
         left, right = _nearest(layout, edge - 1, -1), _nearest(layout, edge, 1)
         if _ENDS_A_NUMBER.search(_text(layout, left)[-2:]) and _text(layout, right)[:1].isdecimal():
             rows.set_text(right, " " + rows.text(right))
+
+
+def ends_with_a_digit(layout: Layout, row: int) -> bool:
+    """Whether the text that is seen before a row does."""
+    return _text(layout, _nearest(layout, row - 1, -1))[-1:].isdecimal()
 
 
 def _nearest(layout: Layout, row: int, step: int) -> int:

@@ -5,6 +5,10 @@ from typing import Final
 
 _COMMENT: Final = re.compile(r"(?s)/\*.*?(?:\*/|\Z)")
 _LENGTH: Final = re.compile(r"([-+]?)[0.]*[1-9][\d.]*[a-z%]+")
+# About as wide as a space, or wider.
+_GAP: Final = re.compile(
+    r"(?:[3-9]|[1-9]\d+)(?:\.\d+)?p[tx]|(?:[1-9][\d.]*|0?\.[2-9]\d*)(?:r?em|in|cm)"
+)
 _SHIFTS: Final = {"super": 1, "sub": -1}
 # These raise or lower text only if it is made smaller too.
 _SHIFTS_IF_RESIZED: Final = {"top": 1, "text-top": 1}
@@ -20,6 +24,7 @@ class Style:
 
     Attributes:
         shift: 1 for a superscript, -1 for a subscript, or else 0.
+        is_indented: Whether there is a gap on its left.
         is_set_apart: Whether it is padded or cannot be selected, as line numbers are.
     """
 
@@ -34,6 +39,10 @@ class Style:
         self.is_italic = _IS_ITALIC.get(declared.get("font-style", ""))
         self.is_undecorated = declared.get("text-decoration", "") == "none"
         self.shift = _shift(declared)
+        self.is_indented = bool(
+            _GAP.match(declared.get("padding-left", ""))
+            or _GAP.match(declared.get("margin-left", ""))
+        )
         self.is_set_apart = (
             declared.get("user-select", declared.get("-webkit-user-select", "")) == "none"
             or "padding-right" in declared

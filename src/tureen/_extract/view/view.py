@@ -11,7 +11,7 @@ from tureen._extract.view.composition import Composition, needs_composing
 from tureen._extract.view.formulas import read_formulas
 from tureen._extract.view.implied_ends import end_unclosed
 from tureen._extract.view.layout import Layout
-from tureen._extract.view.scripts import keep_numbers_apart
+from tureen._extract.view.scripts import keep_numbers_apart, part_indented
 from tureen._extract.view.widgets import read_widgets
 from tureen._extract.view.xml_layout import rename_as_html
 
@@ -30,7 +30,7 @@ class View(Layout):
         present = rows.distinct_names()
         matches = [] if skip is None or skip == "" else list(tag.select(skip))
         self._composition: Composition | None = None
-        if "template" in present and needs_composing(rows):
+        if needs_composing(tag, rows, present):
             self._composition = composition = Composition(tag)
             rows = Rows(composition.tag)
             present = rows.distinct_names()
@@ -51,6 +51,7 @@ class View(Layout):
             read_formulas(self)
             tidy_code(self)
             keep_numbers_apart(self)
+            part_indented(self)
             read_widgets(self)
 
     def tag(self, row: int) -> Tag:

@@ -2,10 +2,11 @@
 
 from typing import Final
 
-from tureen._core import Rows, Visitor
-from tureen._extract.view.conventions import LIST_ITEM, QUOTED, TICK_BOX, TICKED, WIDGET
+from tureen._core import Visitor
+from tureen._extract.view.conventions import QUOTED, TASK, TICK_BOX, TICKED, WIDGET
 from tureen._extract.view.layout import Layout
 from tureen._extract.view.mathml import source_text
+from tureen._extract.view.options import chosen_options, option_text
 from tureen._extract.view.roles import BOX, CELL, HIDDEN, INLINE
 from tureen._extract.view.spaces import collapse
 
@@ -15,7 +16,6 @@ _QUOTATION_MARKS: Final = frozenset("\"'“‘„«»「")
 _VALUE_UNSEEN: Final = frozenset("color file hidden password range button reset submit".split())
 # How many rows into its item a box may be.
 _REACH: Final = 12
-_STATES_OF_ITEMS: Final = tuple(key for key in TICKED if key != "class")
 
 
 def read_widgets(layout: Layout) -> None:
@@ -64,15 +64,8 @@ class _WidgetsInCells(Visitor):
 
 
 def _options_shown(layout: Layout, select: int) -> str:
-    """HTML, 4.10.7: a drop-down shows its last selected option, or else its first enabled one."""
-    rows = layout.rows
-    options = rows.named({"option"}, select, rows.end(select))
-    shown = [row for row in options if rows.has_attribute(row, "selected")]
-    if not rows.has_attribute(select, "multiple"):
-        shown = (
-            shown[-1:] or [row for row in options if not rows.has_attribute(row, "disabled")][:1]
-        )
-    labels = [layout.attribute(row, "label") or source_text(rows, row) for row in shown]
+    chosen = chosen_options(layout.rows, select)
+    labels = [layout.attribute(row, "label") or option_text(layout.rows, row) for row in chosen]
     return ", ".join([collapse(label) for label in labels])
 
 
@@ -115,13 +108,12 @@ def _add_quotation_marks(layout: Layout) -> None:
 
 
 def _read_ticks(layout: Layout) -> None:
-    rows = layout.rows
     boxes: dict[int, list[int]] = {}
     for row in layout.of_kind(TICK_BOX):
         if layout.roles[row] != HIDDEN and _is_tick_box(layout, row):
             boxes.setdefault(_item_of(layout, row), []).append(row)
-    for item in layout.of_kind(LIST_ITEM):
-        is_ticked = _state(layout, item) if _has_a_state(rows, item) else None
+    for item in {*layout.of_kind(TASK), *[row for row in boxes if row >= 0]}:
+        is_ticked = _state(layout, item) if layout.kinds.get(item, 0) & TASK else None
         if item in boxes and len(boxes[item]) == 1:
             is_ticked = bool(_state(layout, boxes[item][0]) or is_ticked)
         if is_ticked is not None and layout.roles[item] != HIDDEN and layout.has_text(item):
@@ -133,12 +125,8 @@ def _item_of(layout: Layout, box: int) -> int:
     rows = layout.rows
     for row in range(box - 1, max(box - _REACH, -1), -1):
         if rows.end(row) > box and rows.name(row) in ("li", "table", "form"):
-            return row
+            return row if rows.name(row) == "li" else -1
     return -1
-
-
-def _has_a_state(rows: Rows, item: int) -> bool:
-    return any(rows.has_attribute(item, key) for key in _STATES_OF_ITEMS)
 
 
 def _is_tick_box(layout: Layout, row: int) -> bool:

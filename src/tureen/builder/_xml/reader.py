@@ -82,28 +82,28 @@ class XMLReader:
         expat.StartDoctypeDeclHandler = self._start_doctype
         return expat
 
-    def feed(self, markup: str | bytes) -> None:
+    def feed(self, markup: str | bytes, is_last: bool = False) -> None:
         data = _encode(markup) if isinstance(markup, str) else markup
         if isinstance(data, Misencoded):
             self._parse.report(*data.fault)
         self._dtd.entities.input_size += len(data)
-        for start in range(0, len(data), _STEP):
-            self._read(data[start : start + _STEP], False)
+        for start in range(0, max(len(data), is_last), _STEP):
+            self._read(data[start : start + _STEP], is_last and start + _STEP >= len(data))
+        if is_last:
+            self._dialect.is_well_formed = not self._parse.has_faults
+            self._expat = self._elements = self._repairer = None  # type: ignore[assignment]
+            self.is_settled = True
 
     def read_all(self, markup: str | bytes) -> None:
         self._is_stream = False
-        self.feed(markup)
-        self.close()
+        self.feed(markup, True)
 
     def end_input(self) -> bool:
         self.close()
         return self._writer.depth > 0
 
     def close(self) -> None:
-        self._read(b"", True)
-        self._dialect.is_well_formed = not self._parse.has_faults
-        self._expat = self._elements = self._repairer = None  # type: ignore[assignment]
-        self.is_settled = True
+        self.feed(b"", True)
 
     def _read(self, data: bytes, is_last: bool) -> None:
         if self._repairer is not None:
@@ -126,7 +126,8 @@ class XMLReader:
             pass
         else:
             self._given = size
-            self._settle()
+            if not is_last:
+                self._settle()
             return
         self._repair(is_last)
 
@@ -141,7 +142,7 @@ class XMLReader:
         # expat would take a zero for UTF-16, and count a byte-order mark as a column.
         if 0 in data[:2] or data.startswith(codecs.BOM_UTF8):
             raise _NeedsRepair
-        if b"<!ATTLIST" in data and re.search(_ENTITY_IN_DEFAULT, data):
+        if data.find(b"<!ATTLIST") >= 0 and re.search(_ENTITY_IN_DEFAULT, data):
             raise _NeedsRepair
 
     def _check_references(self) -> None:
