@@ -71,6 +71,15 @@ def test_an_iterator_finishes_what_its_tag_held(html_builder, spill):
     assert seen == ["1", "2", "3", "4"]
 
 
+def test_an_iterator_goes_on_past_a_string_that_was_saved_from_a_decomposed_tag(html_builder):
+    paragraph = BeautifulSoup("<p><b>one</b>two</p>", html_builder).p
+    saved = paragraph.b.string
+    paragraph.b.decompose()
+    paragraph.insert(0, saved)
+    assert list(paragraph.strings) == ["one", "two"]
+    assert list(paragraph.contents[1].previous_siblings) == ["one"]
+
+
 def test_a_copy_has_its_own_state(builder):
     class Noted(tureen.Tag):
         def __init__(self, *args, **kwargs):

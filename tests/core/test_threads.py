@@ -42,3 +42,12 @@ def test_reading_one_soup_at_once(builder, together):
         soup = BeautifulSoup(page(0), builder)
         results = together(lambda _, soup=soup: read(soup))
         assert results == [(read(soup)[0], page(0), 100)] * THREADS
+
+
+def test_reading_an_attribute_while_another_thread_asks_for_all(builder, together):
+    def read(tags, number):
+        return all(tag.attrs if number % 2 else tag.has_attr("id") and tag["id"] for tag in tags)
+
+    for _ in range(10):
+        tags = BeautifulSoup("<p>" + '<b id="x"></b>' * 1000 + "</p>", builder)("b")
+        assert all(together(lambda number, tags=tags: read(tags, number)))

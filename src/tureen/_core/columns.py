@@ -200,6 +200,8 @@ class Columns:
         if isinstance(value, dict):
             found: str | None = value.get(key)
             return found
+        if isinstance(value, Live):  # Another thread has just made it so.
+            return self.attribute(row, key)
         seen = self._late_reader(row).peek(value, key) if self.is_tag(row) else None
         if not isinstance(seen, dict):
             return seen

@@ -7,7 +7,7 @@ from typing import Any, Final
 from tureen._core import attributes, lifetime
 from tureen._core.bases import traits_for_leaving
 from tureen._core.columns import Columns, Live, Position, Value
-from tureen._core.cursor import at, walk
+from tureen._core.cursor import Cursor, at
 from tureen._core.dialect import TRAITS, Dialect, Node, Traits
 from tureen._core.rows import Rows
 from tureen._core.spans import restored_spans, stored_spans
@@ -44,9 +44,11 @@ def _plant(table: Table) -> Node:
 
 def are_equal(one: Node, other: Node) -> bool:
     """Whether two subtrees have the same shape, names, attributes and text."""
-    a, b = walk(one, True), walk(other, True)
-    is_closed = not any(w.run_link is not None and w.run_link.is_open for w in (a, b))
-    if is_closed and a.run_stop - a.run_start != b.run_stop - b.run_start:
+    a, b = at(one), at(other)
+    if a.name != b.name:
+        return False
+    size, other_size = _closed_size(a), _closed_size(b)
+    if size and other_size and size != other_size:
         return False
     if not _hold_the_same(a.at_table, a.at_row, b.at_table, b.at_row):  # This settles most.
         return False
@@ -54,6 +56,12 @@ def are_equal(one: Node, other: Node) -> bool:
     if first.size_column != second.size_column or first.name_column != second.name_column:
         return False
     return all(_hold_the_same(first, row, second, row) for row in range(1, len(first)))
+
+
+def _closed_size(place: Cursor) -> int:
+    """The rows in a subtree, or 0 if they would have to be counted."""
+    link = place.at_table.link(place.at_row)
+    return 0 if link is not None and link.is_open else place.at_table.size_column[place.at_row]
 
 
 def _hold_the_same(rows: Columns, row: int, others: Columns, other_row: int) -> bool:
@@ -65,11 +73,23 @@ def _hold_the_same(rows: Columns, row: int, others: Columns, other_row: int) -> 
     one, other = rows.value_column[row], others.value_column[other_row]
     if one is other:
         return True
-    if not (isinstance(one, Live) or isinstance(other, Live)):
-        dialect, other_dialect = rows.traits(row).dialect, others.traits(other_row).dialect
-        if dialect is other_dialect and dialect.dict_class in dialect.factory.reporting_classes:
-            return rows.attributes(row) == others.attributes(other_row)  # Cooking costs far more.
+    if _differ_as_parsed(rows, row, others, other_row):  # Cooking both costs far more.
+        return False
     return _as_seen(rows, row) == _as_seen(others, other_row)
+
+
+def _differ_as_parsed(rows: Columns, row: int, others: Columns, other_row: int) -> bool:
+    dialect = rows.traits(row).dialect
+    is_alike = dialect is others.traits(other_row).dialect
+    if not is_alike or dialect.dict_class not in dialect.factory.reporting_classes:
+        return False
+    one, other = rows.stored_attributes(row), others.stored_attributes(other_row)
+    if isinstance(one, Live) or isinstance(other, Live):
+        return False
+    for key, text in one.items():
+        if text != other.get(key) and rows.attribute(row, key) != others.attribute(other_row, key):
+            return True
+    return len(one) != len(other)
 
 
 def _as_seen(rows: Columns, row: int) -> object:

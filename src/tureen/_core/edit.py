@@ -116,6 +116,7 @@ def _newcomers(above: Link, nodes: list[Node]) -> list[Link]:
 
 
 def _detach(link: Link) -> None:
+    """Take a child from its parent, for another place in the same tree."""
     if link.parent is not None:
         listings.splice(link.parent, link, True, None)
         links.untie(link)
@@ -214,6 +215,7 @@ def extract(node: Node) -> None:
 
 
 def _remove(link: Link) -> None:
+    """Take a child out of its tree."""
     if link.parent is not None:
         listings.splice(link.parent, link, True, None)
         _leave(link)

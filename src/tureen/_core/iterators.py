@@ -15,7 +15,10 @@ from tureen._core.table import Table
 
 
 def _is_whole(node: Node) -> bool:
-    return node is not None and not relatives.traits_of(node).decomposed
+    """A program may put back what it saved of a decomposed tag, such as its string."""
+    if node is None:
+        return False
+    return not relatives.traits_of(node).decomposed or parent(node) is not None
 
 
 def follow(node: Node, step: Callable[[Node], Node]) -> Iterator[Node]:

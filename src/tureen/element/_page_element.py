@@ -248,12 +248,8 @@ class PageElement:
 
     @known_xml.setter
     def known_xml(self, value: bool | None) -> None:
-        core.set_traits(
-            self,
-            dialect=core.traits_of(self).dialect.replace(
-                is_xml=value if value is None else bool(value)
-            ),
-        )
+        is_xml = value if value is None else bool(value)
+        core.set_traits(self, dialect=core.traits_of(self).dialect.replace(is_xml=is_xml))
 
     @property
     def _is_xml(self) -> bool:

@@ -308,9 +308,7 @@ class Tag(PageElement):
 
     def __eq__(self, other: object) -> bool:
         """Whether two tags have the same name, attributes and contents, wherever they are."""
-        if self is other:
-            return True
-        return isinstance(other, Tag) and self.name == other.name and core.are_equal(self, other)
+        return self is other or (isinstance(other, Tag) and core.are_equal(self, other))
 
     def __hash__(self) -> int:
         try:  # Never from a kept source, as equal tags may be spelt differently there.
