@@ -88,11 +88,13 @@ def test_a_copy_has_its_own_state(builder):
 
     soup = BeautifulSoup("<p><b>x</b></p>", builder, element_classes={tureen.Tag: Noted})
     soup.p.notes["child"], soup.p.notes["soup"] = soup.b, soup
+    soup.b["data"] = {}
     for twin in (copy.copy(soup.p), copy.deepcopy(soup.p)):
+        twin.b["data"]["key"] = 1
         twin.b.notes["seen"].append(1)
         assert twin.notes["child"] is twin.b and twin.notes["soup"] is soup
     copy.copy(soup).element_classes.clear()
-    assert soup.b.notes == {"seen": []} and soup.element_classes
+    assert soup.b.notes == {"seen": []} and soup.element_classes and soup.b["data"] == {}
 
 
 def test_attributes_that_are_kept_do_not_keep_the_page(html_builder):

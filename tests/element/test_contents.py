@@ -119,4 +119,8 @@ def test_a_failed_change_changes_nothing():
         soup.contents[7] = soup.li
     with pytest.raises(TypeError):
         soup.contents.sort()
+    held = soup.li.contents
+    with pytest.raises(ValueError):
+        soup.li.contents = [soup.li]
+    assert held is soup.li.contents
     check(soup, "012")

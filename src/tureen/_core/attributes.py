@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import re
 from collections.abc import Mapping, MutableMapping
 from typing import Any, Final
@@ -158,7 +159,9 @@ def copied(live: Live) -> Live:
 
 
 def _own_copy(value: Any) -> Any:
-    return type(value)(value) if isinstance(value, list) else value
+    if isinstance(value, list):
+        return type(value)(value)
+    return copy.copy(value) if isinstance(value, (dict, set, bytearray)) else value
 
 
 def charset_key(attrs: Mapping[Any, Any]) -> str:

@@ -215,10 +215,11 @@ class Tag(PageElement):
     def _set_contents(self, children: Iterable[PageElement | str]) -> None:
         old: Any = self.contents
         if children is not old:
-            nodes = core.as_nodes(self, children)
+            former = list(old)
+            core.assign(self, children)
             core.forget_contents(self)
-            old.owner = None  # Whoever holds the old list still finds the old children in it.
-            core.assign(self, nodes)
+            old.owner = None
+            old[:] = former  # Whoever holds the old list still finds the old children in it.
 
     if TYPE_CHECKING:
 
