@@ -49,6 +49,7 @@ def test_an_edit_changes_only_its_own_characters(code, old, new):
 
 @pytest.mark.parametrize(("markup", "code", "expected"), [
     ("<B x=1>t</B >", "s.b.name = 'i'", "<i x=1>t</i>"),
+    ("<svg viewBox='1'>", "s.svg['viewBox'] = '2'", "<svg viewBox='2'>"),
     ("<p k=1 K=2>", "s.p['k'] = '3'", "<p k=3 K=3>"),
     ("<p k=1 K=2 j>", "del s.p['k']", "<p j>"),
     ('<p a="1"b="2">', "del s.p['a']", '<p b="2">'),
@@ -105,6 +106,43 @@ ENTITY = "<!DOCTYPE r [<!ENTITY e \"<b k='1'>x</b>\"><!ENTITY t 'T'>]>"
 ])  # fmt: skip
 def test_xml_edits(markup, code, expected):
     assert run(xml(markup), code) == expected
+
+
+BOOK = '<!DOCTYPE r SYSTEM "r.dtd" [<!ENTITY t "T"><!ENTITY two "a b">]>'
+
+
+@pytest.mark.parametrize(("parse", "markup"), [
+    (xml, "<r>\r\n    <a>&#169; 2020 &gt; >\r\n 2020 &quot;x&quot;</a>\r\n</r>"),
+    (xml, BOOK + "<r k='&unread; &t; 2020'>&t; &unread; 2020 &amp;unread;</r>"),
+    (xml, "<r><![CDATA[<b>2020</b>]]></r>"),
+    (xml, "<r k='a > 2020 and\n\t b &lt; 1'/>"),
+    (html, "<div>\r\n  <p>{% if a < b && c > 2020 %} &nbsp;&copy {% endif %}</p>\r\n</div>"),
+    (html, "<p v-if='a > 2020 && b'>"),
+])  # fmt: skip
+def test_a_changed_value_keeps_the_spelling_of_its_other_words(parse, markup):
+    soup = parse(markup)
+    for year in ("2020", "2021"):
+        for tag in soup(True):
+            tag.attrs = {k: v.replace(year, str(int(year) + 1)) for k, v in tag.attrs.items()}
+            for text in tag.find_all(string=True, recursive=False):
+                text.replace_with(text.replace(year, str(int(year) + 1)))
+    assert str(soup) == str(pickle.loads(pickle.dumps(soup))) == markup.replace("2020", "2022")
+
+
+@pytest.mark.parametrize(("parse", "old", "new", "expected"), [
+    (xml, "&#65; b", "A b", "&#65; b"),
+    (xml, "&#65; b", "A <c> A", "&#65; &lt;c&gt; A"),
+    (xml, "a&#13;\nb", "a c", "a c"),
+    (xml, "&two; c", "a d", "a d"),
+    (xml, "<![CDATA[<]]>", "]]><", "]]&gt;&lt;"),
+    (xml, "<![CDATA[<]]>", "plain", "plain"),
+    (html, "a < b", "a <i>", "a &lt;i&gt;"),
+    (html, "&lt;i> b", "<i> <i>", "&lt;i> &lt;i&gt;"),
+])  # fmt: skip
+def test_what_is_new_in_a_string_is_escaped(parse, old, new, expected):
+    soup = parse(f"{BOOK * (parse is xml)}<r>{old}</r>")
+    soup.r.string = new
+    assert str(soup).endswith(f"<r>{expected}</r>")
 
 
 def test_a_quotation_mark_that_was_never_closed():

@@ -109,6 +109,10 @@ def edit(rng, soup, other, kind):
     moved = rng.choice(nodes + list(other.descendants)[:: 3 if rng.random() < 0.5 else 99])
     if isinstance(moved, Doctype) or moved is tag or any(moved is each for each in tag.parents):
         moved = text
+    if rng.random() < 0.3:  # A revision of what is there.
+        words = (node if not node.name else str(tag.get(key, ""))).split(" ")
+        words.insert(rng.randint(0, len(words)), text)
+        text = " ".join(words[rng.randint(0, 1) :])
     new = rng.choice([text, text, moved, moved, copy.copy(moved), Comment("n"), soup.new_tag(name)])
     touched = [tag, node.parent, getattr(new, "parent", None)]
     actions = [
@@ -117,6 +121,7 @@ def edit(rng, soup, other, kind):
         lambda: tag.insert(rng.randint(0, len(tag)), new),
         lambda: tag.append(new),
         lambda: node.replace_with(new),
+        lambda: node.replace_with(text),
         lambda: node.wrap(soup.new_tag(name)),
     ]
     if tag is not soup:

@@ -198,6 +198,7 @@ def replace(node: Node, values: Iterable[object]) -> None:
     newcomers = _newcomers(above, nodes)
     if len(newcomers) == 1 and newcomers[0] is not link:  # This shifts no other child.
         _take(newcomers[0], above)
+        _hand_on_span(link, newcomers[0])
         listings.splice(above, link, True, newcomers[0])
         links.tie(newcomers[0], above, link)
         _leave(link)
@@ -206,6 +207,18 @@ def replace(node: Node, values: Iterable[object]) -> None:
     _insert(above, link, newcomers)
     if link not in newcomers:
         extract(node)
+
+
+def _hand_on_span(old: Link, new: Link) -> None:
+    """With `keep_source`, new text that replaces a string is written as a revision of that."""
+    span, table = old.table.span(old.row), new.table
+    if span is None or span.is_raw or len(table) > 1 or table.span(0) is not None:
+        return
+    if _is_joinable(old.table.traits(old.row)) and _is_joinable(table.traits(0)):
+        as_read = span.value or old.table.text(old.row)
+        span = span.shifted(span.source, 0)
+        span.value = None if as_read == table.text(0) else as_read
+        table.position_column = [span]
 
 
 def extract(node: Node) -> None:
@@ -257,6 +270,8 @@ def assign(tag: Node, values: Iterable[object]) -> None:
     if above.first is None and listing is None:
         _insert(above, None, newcomers)
         return
+    if len(newcomers) == 1 and above.first is not None and above.first is above.last:
+        _hand_on_span(above.first, newcomers[0])
     staying = set(newcomers)
     for link in newcomers:
         if link.parent is not above:

@@ -15,6 +15,7 @@ from tureen._core import attributes, narrow, safety
 from tureen._core.columns import join_tokens
 from tureen._core.dialect import TEXT_ONLY_ELEMENTS, Node
 from tureen._core.printer import Printer, Style, doctype_over
+from tureen._core.revising import revised
 from tureen._core.spans import (
     DECLARATION,
     DOCUMENT,
@@ -27,13 +28,14 @@ from tureen._core.spans import (
     Span,
 )
 from tureen._core.tag_edits import Change, StartTag
+from tureen._escapes import escape
+from tureen._support import ASCII_SPACES, plain_newlines
 from tureen.dammit._resave import NEW, Run, needs_declaration, relabelled, same_encoding
 
 #: Names a piece of fragile spelling: its row, and its start in the source.
 Fragile = tuple[int, int]
 
 _DOCTYPE_OUT_OF_PLACE: Final = (-1, -1)
-_SPACES: Final = " \t\n\r\f"
 _HTML_OPENER: Final = "<[a-zA-Z/!?]"
 _CDATA_OR_XML_OPENER: Final = r"(?s)<!\[CDATA\[.*?\]\]>|(<(?![ \t\n\r=]))"
 # What could join with the text after it.
@@ -222,7 +224,7 @@ class SourcePrinter(Printer):
             return False
         if name:
             return not self._open_counts.get(name)
-        if element.row == 0 and not text.strip(_SPACES):
+        if element.row == 0 and not text.strip(ASCII_SPACES):
             return (self._writes_declaration or bool(self.pieces)) and (
                 self._has_one_root or self._allows((0, start))
             )
@@ -347,6 +349,8 @@ class SourcePrinter(Printer):
         old = self.rows.parsed_attributes(row)
         if old != new:
             old = {k: join_tokens(v) if dialect.lists(span.name, k) else v for k, v in old.items()}
+            if not self._is_xml:  # `viewBox` was read as "viewbox", and a program may say either.
+                new = {k.lower() if k.lower() in old else k: v for k, v in new.items()}
         if old == new and name == span.name and not opens:
             return []
         text = span.source.text[span.start : span.stop]
@@ -441,19 +445,34 @@ class SourcePrinter(Printer):
             self._adjacent.append((row, len(self.pieces)))
         else:
             self._end_text()
-        if span is not None and kind.output_ready is kind._usual_output:
-            text = span.source.text[span.start : span.stop]
-            if self._keeps_string(row, span, text, is_text):
-                self.pieces.append(text)
-                self._origins.append(span.start if span.source is self.home else NEW)
-                return
+        if kind.output_ready is not kind._usual_output:
+            span = None
+        if span is not None and span.value is None and self._keeps_string(row, span, is_text):
+            self._copy(span.source, span.start, span.stop)
+            return
         if self._refuses:
             narrow.check_row(self.rows, row, self._label, self._is_xml)
         markup = self.string(row)
+        if span is not None and isinstance(span.value, str):
+            markup = self._revised(row, span, span.value, markup)
         self._write(markup if is_text or kind.SUFFIX != ">\n" else markup.removesuffix("\n"))
 
-    def _keeps_string(self, row: int, span: Span, text: str, is_text: bool) -> bool:
+    def _revised(self, row: int, span: Span, old: str, markup: str) -> str:
+        """Text that replaced a string, with as much of that one's spelling as is safe."""
+        written, text = span.source.text[span.start : span.stop], self.rows.text(row)
+        if self._open[-1].is_raw or not self._is_at_home(span.source):
+            return markup
+        if self._is_xml and "<" in written:
+            was_section = plain_newlines(written) == f"<![CDATA[{old}]]>"
+            fits = not ("]]>" in text or "\r" in text) and (text.isascii() or not self._is_narrow)
+            return f"<![CDATA[{text}]]>" if was_section and fits and markup != text else markup
+        if self._is_fragile(row, span, written):
+            return markup
+        return revised(markup, old, written, escape, self._is_xml)
+
+    def _keeps_string(self, row: int, span: Span, is_text: bool) -> bool:
         outer, source = self._open[-1], span.source
+        text = source.text[span.start : span.stop]
         if source.is_xml != self._is_xml or span.is_raw != outer.is_raw:
             return False
         has_escapes = is_text and not outer.is_raw and "<" not in text
@@ -485,7 +504,7 @@ class SourcePrinter(Printer):
             return True
         if self._is_xml and value == "\n" and text in ("\r\n", "\r"):
             return True
-        return bool(text.strip(_SPACES)) and self._allows((row, -1))
+        return bool(text.strip(ASCII_SPACES)) and self._allows((row, -1))
 
     def _end_text(self) -> None:
         if len(self._adjacent) > 1:
@@ -494,7 +513,7 @@ class SourcePrinter(Printer):
 
     def _keep_apart(self, strings: list[tuple[int, int]]) -> None:
         """Spell anew each string that would be read otherwise beside its new neighbours."""
-        has_words = any(self.rows.text(row).strip(_SPACES) for row, _ in strings)
+        has_words = any(self.rows.text(row).strip(ASCII_SPACES) for row, _ in strings)
         for place, (row, index) in enumerate(strings):
             text = self.pieces[index]
             if self.rows.span(row) is None:

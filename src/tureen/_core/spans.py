@@ -88,7 +88,8 @@ class Span:
         self.ending = END_TAG
         #: Whether a string was in an element such as <script>.
         self.is_raw = False
-        #: A tag's name with any prefix, and its value as the parser left it.
+        #: A tag's name with any prefix, and its value as the parser left it. A string has a value
+        #: only where its row now holds other text.
         self.name = ""
         self.value: object = None
         #: The gaps among its children.
@@ -134,14 +135,14 @@ def stored_spans(spans: dict[int, Span], values: dict[int, object]) -> list[dict
             stop = max([spans[row].end_stop for row in rows])
             part = Source(source.text[start:stop], source.is_xml)
             part.is_well_formed, part.doctype = source.is_well_formed, source.doctype
-        records = [_record(row, spans[row].shifted(part, -start), values.get(row)) for row in rows]
+        records = [_record(row, spans[row].shifted(part, -start), values) for row in rows]
         stored.append({name: getattr(part, name) for name in _SOURCE} | {"spans": records})
     return stored
 
 
-def _record(row: int, span: Span, value: object) -> tuple[object, ...]:
+def _record(row: int, span: Span, values: dict[int, object]) -> tuple[object, ...]:
     edges = span.start, span.stop, span.end_start, span.end_stop, span.parent
-    return row, *edges, span.ending, span.is_raw, span.name, value, span.gaps
+    return row, *edges, span.ending, span.is_raw, span.name, values.get(row, span.value), span.gaps
 
 
 def restored_spans(stored: list[dict[str, Any]]) -> dict[int, Span]:

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any, Final
 
+from tureen._core.revising import revised
 from tureen._xml_syntax import LOOSE_ATTRIBUTE, NAME
 
 #: The start and stop of some characters in a tag, and what takes their place.
@@ -154,11 +155,8 @@ class StartTag:
         written = self._written(attribute)
         if written.startswith(_QUOTES):
             mark = written[0]
-            # A word that is added, such as a class, leaves those before it as they are written.
-            if new.startswith(f"{old} ") and written[1:-1] == old:
-                spelt = written[:-1] + self._inside_quotes(new[len(old) :], mark) + mark
-            else:
-                spelt = mark + self._inside_quotes(new, mark) + mark
+            escape = functools.partial(self._inside_quotes, mark=mark)
+            spelt = mark + revised(escape(new), old, written[1:-1], escape, self._is_xml) + mark
         elif written and not self._is_xml and re.fullmatch(_NEEDS_NO_QUOTES, new, re.ASCII):
             spelt = new
         else:

@@ -1,0 +1,35 @@
+"""Spell a changed value with the old spelling of each word that it still has."""
+
+from __future__ import annotations
+
+import re
+from collections import deque
+from collections.abc import Callable
+from typing import Final
+
+from tureen._support import ASCII_SPACES, plain_newlines
+from tureen._xml_syntax import FORBIDDEN_CHARACTER
+
+# A word with the white space before it. Between white space, a spelling means the same anywhere.
+_WORD: Final = r"[ \t\n\r\f]*+[^ \t\n\r\f]+|[ \t\n\r\f]+"
+
+
+def revised(markup: str, old: str, written: str, escape: Callable[[str], str], is_xml: bool) -> str:
+    """`markup` is the new value as `escape` spells it. The `old` one was read from `written`."""
+    if written == escape(old) or (is_xml and re.search(FORBIDDEN_CHARACTER, written)):
+        return markup
+    words, spellings = re.findall(_WORD, old), re.findall(_WORD, written)
+    # The two pair off, unless a reference gave white space or a parser shortened some.
+    as_read = re.findall(_WORD, plain_newlines(written)) if is_xml else spellings
+    if _indents(words) != _indents(as_read):
+        return markup
+    unused: dict[str, deque[str]] = {}
+    for word, spelling in zip(words, spellings, strict=True):
+        unused.setdefault(escape(word), deque()).append(spelling)
+    return "".join(
+        [unused[word].popleft() if unused.get(word) else word for word in re.findall(_WORD, markup)]
+    )
+
+
+def _indents(words: list[str]) -> list[int]:
+    return [len(word) - len(word.lstrip(ASCII_SPACES)) for word in words]
