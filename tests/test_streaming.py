@@ -210,6 +210,7 @@ def test_memory_does_not_grow(features):
     ("arguments", "error", "words"),
     [
         (("<r/>", "r"), TypeError, "not markup"),
+        (("https://example.com/feed.xml", "r"), TypeError, "not a URL"),
         ((b"", "r", "html5lib"), ValueError, "whole document"),
         ((b"", SoupStrainer("r", string="x")), ValueError, "string"),
         (([1], "r"), TypeError, "not int"),

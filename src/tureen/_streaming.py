@@ -26,7 +26,7 @@ from tureen.element import Tag
 from tureen.exceptions import ParseError, ParserRejectedMarkup, UnusualUsageWarning
 from tureen.filter import ElementFilter, SoupStrainer
 
-Source = str | os.PathLike[str] | IO[bytes] | bytes | Iterable[bytes]
+Input = str | os.PathLike[str] | IO[bytes] | bytes | Iterable[bytes]
 
 _CHUNK_SIZE = 64 * 1024
 _MOST_ERRORS = 1000
@@ -35,7 +35,7 @@ _SHALLOW, _BYTES_PER_LEVEL = 256, 32
 
 
 def iterparse(
-    source: Source,
+    source: Input,
     name: Any,
     features: Features = "xml",
     *,
@@ -61,6 +61,8 @@ def iterparse(
     """
     if isinstance(source, str) and source.lstrip().startswith("<"):
         raise TypeError("iterparse() takes a path, not markup. For markup, use BeautifulSoup().")
+    if isinstance(source, str) and source.startswith(("http://", "https://")):
+        raise TypeError("iterparse() takes a path, not a URL. Pass urllib.request.urlopen(url).")
     if hasattr(type(source), "iter_content") or hasattr(type(source), "iter_bytes"):
         raise TypeError("For an HTTP response, pass its iter_content(65536) or iter_bytes().")
     if isinstance(source, AsyncIterable) and not isinstance(source, Iterable):
@@ -188,7 +190,7 @@ class _Stream:
         return self._finder.take_finished(self.parse.trim_prefixes())
 
 
-class _Progress:
+class _Reporting:
     _stream: _Stream
 
     @property
@@ -206,10 +208,10 @@ class _Progress:
         return self._stream.parse.errors[:_MOST_ERRORS]
 
 
-class Records(_Progress, Iterator[Tag]):
+class Records(_Reporting, Iterator[Tag]):
     """What `iterparse` returns: an iterator of tags, which also tells what was repaired so far."""
 
-    def __init__(self, stream: _Stream, source: Source) -> None:
+    def __init__(self, stream: _Stream, source: Input) -> None:
         def arrivals() -> Generator[bytes | str, None, None]:
             try:
                 yield from _chunks(source)
@@ -232,7 +234,7 @@ class Records(_Progress, Iterator[Tag]):
         self._tags.close()
 
 
-class AsyncRecords(_Progress, AsyncIterator[Tag]):
+class AsyncRecords(_Reporting, AsyncIterator[Tag]):
     """What `aiterparse` returns: `Records` for `async for`."""
 
     def __init__(self, stream: _Stream, source: AsyncIterable[bytes]) -> None:

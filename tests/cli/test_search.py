@@ -39,7 +39,10 @@ def test_base_url_changes_only_the_links_that_are_printed(shell):
     ("arguments", "message"),
     [
         ("select 'a['", "Bad CSS selector 'a['"),
-        ("select a::text", "Bad CSS selector 'a::text'"),
+        (
+            "select a::text",
+            "Bad CSS selector 'a::text': ::text and ::attr() are not CSS. Use --text",
+        ),
         ("select a --skip 'b['", "Bad CSS selector 'b['"),
         ("xpath '//a['", "Bad XPath '//a['"),
         ("select a --parser none", "No tree builder"),

@@ -102,6 +102,13 @@ def test_an_element_that_leaves_the_scope_of_its_declarations():
     assert names(ET.fromstring(soup.encode())[0]) == names(ET.fromstring(SOURCE)[0])
 
 
+def test_an_unedited_element_that_becomes_the_root():
+    soup = xml(SOURCE)
+    soup.s.unwrap()
+    for output in (soup.m.encode(), copy.copy(soup).encode()):
+        assert names(ET.fromstring(output)) == names(ET.fromstring(SOURCE)[0])
+
+
 def test_nothing_is_declared_twice_or_against_the_programs_wish():
     soup = xml(SOURCE)
     soup.b.set_inner_html("<c p:k='3'/>")

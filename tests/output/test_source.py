@@ -306,6 +306,18 @@ def test_what_another_encoding_cannot_spell_is_refused(markup):
         xml(markup).encode("ascii")
 
 
+@BOTH
+@pytest.mark.parametrize("keep_source", [False, True])
+@pytest.mark.parametrize("label", [None, "x-sjis", "“sjis”"])
+def test_any_original_encoding_can_be_saved_in(kind, keep_source, label):
+    markup = f"<r>{JAPANESE}</r>"
+    data = markup.encode("cp932" if label else "utf-8")
+    soup = BeautifulSoup(
+        data if label else markup, kind, None, None, label, keep_source=keep_source
+    )
+    assert soup.encode(soup.original_encoding).endswith(data)
+
+
 def test_a_mark_in_a_str_is_kept():
     soup = xml("\ufeff<r/>")
     assert str(soup) == "\ufeff<r/>" and soup.encode() == codecs.BOM_UTF8 + b"<r/>"

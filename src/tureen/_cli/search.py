@@ -45,7 +45,9 @@ def _select(soup: BeautifulSoup, selector: str) -> list[Tag]:
     try:
         return soup.select(selector)
     except (css.SelectorSyntaxError, NotImplementedError) as error:
-        raise ValueError(f"Bad CSS selector {selector!r}: {error}") from None
+        is_parsels = "select_text(" in str(error)  # The library's hint names its methods.
+        reason = "::text and ::attr() are not CSS. Use --text or --attr." if is_parsels else error
+        raise ValueError(f"Bad CSS selector {selector!r}: {reason}") from None
 
 
 def _attribute_places(soup: BeautifulSoup, path: str) -> list[tuple[Tag, str]]:

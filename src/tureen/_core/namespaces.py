@@ -9,15 +9,32 @@ from tureen._core.columns import Live, value_text
 from tureen._core.cursor import at
 from tureen._core.dialect import Node, Traits
 from tureen._core.rows import Rows, Visitor
+from tureen._core.table import Table
 
 _RESERVED: Final = ("xml", "xmlns")
 
 
 def declare_namespaces(rows: Rows, top: Node, is_strict: bool) -> None:
     """Add what is needed to the rows' `inherited`. `is_strict` refuses an unknown prefix."""
-    declarer = _Declarer(rows, top, is_strict)
-    declarer.enter(0)
-    rows.visit(declarer)
+    if not _is_as_parsed(rows, top):
+        declarer = _Declarer(rows, top, is_strict)
+        declarer.enter(0)
+        rows.visit(declarer)
+
+
+def _is_as_parsed(rows: Rows, top: Node) -> bool:
+    """Whether this is an unedited part of a well-formed document. Such rows lack nothing."""
+    table: Table = top._table_
+    link = table.link(top._row_)
+    # Only a row that has a link can have moved, and only a root must declare all that it uses.
+    if link is not None and (link.is_open or _stands_alone(top)):
+        return False
+    if not (table.is_parsed and rows.traits(0).dialect.is_well_formed):
+        return False
+    for row, traits in enumerate(rows.traits_column):
+        if traits.edited or isinstance(rows.value_column[row], Live):
+            return False
+    return True
 
 
 def _prefix_declared_by(key: str) -> str | None:

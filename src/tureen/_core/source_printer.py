@@ -30,7 +30,7 @@ from tureen._core.spans import (
 from tureen._core.tag_edits import Change, StartTag
 from tureen._escapes import escape
 from tureen._support import ASCII_SPACES, plain_newlines
-from tureen.dammit._resave import NEW, Run, needs_declaration, relabelled, same_encoding
+from tureen.dammit._resave import NEW, Passage, needs_declaration, relabelled, same_encoding
 
 #: Names a piece of fragile spelling: its row, and its start in the source.
 Fragile = tuple[int, int]
@@ -110,7 +110,7 @@ class SourcePrinter(Printer):
         self.fragile.append(fragile)
         return self._allowed is None or fragile in self._allowed
 
-    def runs(self, with_top: bool) -> list[Run]:
+    def passages(self, with_top: bool) -> list[Passage]:
         """The markup, in pieces that each say where in the folded home source they start."""
         self._writes_declaration = with_top
         if with_top:
@@ -119,25 +119,25 @@ class SourcePrinter(Printer):
             self._open_element(0, self._span_of_tag(0), "")
         self.rows.visit(self)
         self._end(with_top)
-        runs = self._joined_pieces()
+        passages = self._joined_pieces()
         if not self.home.folds:
-            return runs
+            return passages
         if not self._has_doctype:
-            return [(text, NEW) for text, _ in runs]
-        return [part for run in runs for part in self.home.refolded(run) if part[0]]
+            return [(text, NEW) for text, _ in passages]
+        return [part for passage in passages for part in self.home.refolded(passage) if part[0]]
 
     def is_unchanged(self, with_top: bool) -> bool:
         """Whether all that was written is just what the top row's source has."""
-        span, runs = self.rows.span(0), self._joined_pieces()
-        if span is None or len(runs) != 1:
+        span, passages = self.rows.span(0), self._joined_pieces()
+        if span is None or len(passages) != 1:
             return False
         start, stop = (
             (max(span.start, 0), span.end_stop) if with_top else (span.stop, span.end_start)
         )
-        return runs[0][1] == start and len(runs[0][0]) == stop - start
+        return passages[0][1] == start and len(passages[0][0]) == stop - start
 
-    def _joined_pieces(self) -> list[Run]:
-        runs: list[Run] = []
+    def _joined_pieces(self) -> list[Passage]:
+        passages: list[Passage] = []
         start = stop = 0
         for index, piece in enumerate(self.pieces):
             origin = self._origins[index]
@@ -145,13 +145,13 @@ class SourcePrinter(Printer):
                 stop += len(piece)
                 continue
             if start < stop:
-                runs.append((self.home.text[start:stop], start))
+                passages.append((self.home.text[start:stop], start))
             if origin == NEW:
-                runs.append((piece, NEW))
+                passages.append((piece, NEW))
                 start = stop = 0
             else:
                 start, stop = origin, origin + len(piece)
-        return [*runs, (self.home.text[start:stop], start)] if start < stop else runs
+        return [*passages, (self.home.text[start:stop], start)] if start < stop else passages
 
     # Pieces
 

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from operator import itemgetter
 from typing import Any, Final
 
-from tureen.dammit._resave import NEW, Run
+from tureen.dammit._resave import NEW, Passage
 
 #: Source that made no row: its start, its stop, and the name in it if it is a stray end tag.
 Gap = tuple[int, int, str]
@@ -46,9 +46,9 @@ class Source:
         self.data = b""
         self.encoding = self.mark = ""
 
-    def refolded(self, run: Run) -> list[Run]:
-        """A run of `text` as one of `folded`. Part of an expansion, at either end, is new text."""
-        text, origin = run
+    def refolded(self, passage: Passage) -> list[Passage]:
+        """A passage of `text` as one of `folded`. Part of an expansion, at either end, is new."""
+        text, origin = passage
         start, stop = origin, origin + len(text)
         first, last = self._fold_around(start), self._fold_around(stop)
         start, stop = start if first is None else first[1], stop if last is None else last[0]

@@ -115,6 +115,8 @@ class Table(Columns):
         self.changes = 0
         #: Whether a parser is still adding rows.
         self.is_growing = False
+        #: Whether a parser wrote it, so that no closed subtree of it holds a node that was moved.
+        self.is_parsed = False
 
     def made_node(self, row: int) -> Node:
         """A row's node, or None if nothing has asked for it yet."""

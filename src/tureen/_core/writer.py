@@ -306,6 +306,7 @@ def become_document(soup: Node, table: Table, name: str, source_size: int) -> No
     traits = Traits(parsed.dialect, type(soup))
     traits.base = parsed.base
     table.name_column[0], table.traits_column[0] = name, traits
+    table.is_parsed = True
     table.bind(0, soup)
     lifetime.note_tree(soup, len(table), source_size)
 

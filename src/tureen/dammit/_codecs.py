@@ -34,16 +34,33 @@ _BAD_SEQUENCE = {
 }
 
 
+def _python_codec(label: str) -> str | None:
+    try:
+        # Python 3.15 warns of a name that is not ASCII, and a page's label may be anything.
+        name = codecs.lookup(label.encode("ascii", "replace").decode()).name
+        "".encode(name)  # Refuses codecs such as base64, which are not for text.
+    except (LookupError, ValueError):
+        return None
+    return name
+
+
+def python_name(label: str) -> str:
+    """One name for all the labels that Python takes for the same codec."""
+    return _python_codec(label) or label.lower()
+
+
+def writing_label(label: str) -> str:
+    """A name that Python knows, for an `original_encoding`."""
+    is_known = label.isascii() and _python_codec(label)
+    return label if is_known else find_codec(label) or label
+
+
 @functools.lru_cache(maxsize=256)
 def find_codec(label: str) -> str | None:
     """Return the Python codec for a label, read as a browser reads it where one knows it."""
     if '"' in label or "'" in label:  # Python would overlook the mark, and a browser does not.
         return None
-    try:
-        python = codecs.lookup(label).name
-        "".encode(python)  # Refuses codecs such as base64, which are not for text.
-    except (LookupError, ValueError):
-        python = None
+    python = _python_codec(label)
     if python in ("utf-8", "utf-8-sig"):
         return "utf-8"
     if python in PYTHON_SPECIFIC_ENCODINGS or python == "charmap":

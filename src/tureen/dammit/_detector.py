@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from tureen._support import lazy, warn_renamed
 from tureen.dammit import _labels
-from tureen.dammit._codecs import find_codec, is_wide, reads_ascii
+from tureen.dammit._codecs import find_codec, is_wide, python_name, reads_ascii
 from tureen.dammit._fit import utf8_contradicts
 from tureen.dammit._sample import ASCII_BYTES, count_high_bytes
 
@@ -223,13 +223,6 @@ class EncodingDetector:
     def _is_allowed(self, label: str) -> bool:
         excluded = self.exclude_encodings
         return not excluded or python_name(label) not in map(python_name, excluded)
-
-
-def python_name(label: str) -> str:
-    try:
-        return codecs.lookup(label).name
-    except (LookupError, ValueError):
-        return label.lower()
 
 
 def _as_list(labels: Iterable[str] | None) -> list[str]:

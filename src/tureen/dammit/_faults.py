@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from tureen.dammit._codecs import find_codec, reads_ascii
-from tureen.dammit._detector import ASKED_FOR, SENT_WITH, python_name
+from tureen.dammit._codecs import find_codec, python_name, reads_ascii
+from tureen.dammit._detector import ASKED_FOR, SENT_WITH
 from tureen.exceptions import ParseError
 
 if TYPE_CHECKING:

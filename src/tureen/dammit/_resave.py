@@ -8,11 +8,18 @@ import codecs
 import re
 from contextlib import suppress
 
-from tureen.dammit._codecs import PYTHON_SPECIFIC_ENCODINGS, decode, find_codec, is_wide
-from tureen.dammit._detector import EncodingDetector, python_name
+from tureen.dammit._codecs import (
+    PYTHON_SPECIFIC_ENCODINGS,
+    decode,
+    find_codec,
+    is_wide,
+    python_name,
+    writing_label,
+)
+from tureen.dammit._detector import EncodingDetector
 
 #: Some text, and where it starts in the old version.
-Run = tuple[str, int]
+Passage = tuple[str, int]
 #: In place of that, for text that is not from there.
 NEW = -1
 
@@ -24,15 +31,6 @@ def same_encoding(one: str | None, other: str) -> bool:
     if not (one and other):
         return False
     return python_name(writing_label(one)) == python_name(writing_label(other))
-
-
-def writing_label(label: str) -> str:
-    """A name that Python knows, for an `original_encoding`."""
-    try:
-        codecs.lookup(label)
-    except LookupError:
-        return find_codec(label) or label
-    return label
 
 
 def needs_declaration(encoding: str) -> bool:
@@ -61,7 +59,7 @@ def encode_part(text: str, label: str, errors: str) -> bytes:
     return _readable(text, codec, codec, errors).encode(codec, errors)
 
 
-def resave(runs: list[Run], data: bytes, label: str, errors: str) -> bytes:
+def resave(passages: list[Passage], data: bytes, label: str, errors: str) -> bytes:
     """`data` is the old version, which was read as `label`."""
     detector = EncodingDetector(data)
     body, codec = detector.markup, detector._codec(label) or label
@@ -69,17 +67,17 @@ def resave(runs: list[Run], data: bytes, label: str, errors: str) -> bytes:
     mark = data[: len(data) - len(body)]
     old = decode(body, codec, "tureen.replace")
     if codec == "utf-8" and "\ufffd" not in old:
-        return mark + "".join(text for text, _ in runs).encode(codec, errors)
+        return mark + "".join(text for text, _ in passages).encode(codec, errors)
     # A reader that takes the label strictly must understand what is new.
     writer = codec if codec.startswith("utf") else writing_label(label)
-    runs = [(_readable(t, writer, codec, errors) if at == NEW else t, at) for t, at in runs]
-    whole = "".join(text for text, _ in runs)
-    cuts = {at for text, start in runs if start != NEW for at in (start, start + len(text))}
+    passages = [(_readable(t, writer, codec, errors) if at == NEW else t, at) for t, at in passages]
+    whole = "".join(text for text, _ in passages)
+    cuts = {at for text, start in passages if start != NEW for at in (start, start + len(text))}
     with suppress(UnicodeError):  # An incremental decoder gives up on a long, bad escape sequence.
         offsets = _byte_offsets(body, codec, old, sorted(cuts))
         spliced = b"".join(
             text.encode(writer) if at == NEW else body[offsets[at] : offsets[at + len(text)]]
-            for text, at in runs
+            for text, at in passages
         )
         if decode(spliced, codec, "tureen.replace") == whole:
             return mark + spliced

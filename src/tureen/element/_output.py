@@ -7,8 +7,9 @@ from collections.abc import Container
 from contextlib import suppress
 
 from tureen import _core as core
-from tureen.dammit._resave import Run, encode_part, resave, writing_label
-from tureen.formatter import Formatter, HTMLFormatter, XMLFormatter
+from tureen.dammit._codecs import writing_label
+from tureen.dammit._resave import Passage, encode_part, resave
+from tureen.formatter import Formatter, FormatterChoice, HTMLFormatter, XMLFormatter
 
 _ESCAPING = "xmlcharrefreplace"
 _MOST_TRIALS = 24
@@ -33,19 +34,29 @@ def as_text(
 ) -> str:
     if keeps_source(tag, level, formatter):
         said = None if encoding is UNSAID_ENCODING else encoding and writing_label(encoding)
-        printer, runs = _kept(tag, with_top, formatter, said, False)
+        printer, passages = _kept(tag, with_top, formatter, said, False)
         mark = printer.home.mark if with_top and tag._is_document else ""
-        return mark + _joined(runs)
+        return mark + _joined(passages)
     if level is None:
         return core.Printer(tag, formatter._style(), encoding).print(with_top)
     level = 0 if isinstance(level, bool) else max(level, 0)
     return core.IndentingPrinter(tag, formatter._style(), encoding, level).print(with_top)
 
 
-def encoded(
-    tag: core.Node, with_top: bool, markup: str, encoding: str, formatter: Formatter, errors: str
+def as_bytes(
+    tag: core.Node,
+    with_top: bool,
+    level: int | None,
+    encoding: str | None,
+    choice: FormatterChoice,
+    errors: str = _ESCAPING,
 ) -> bytes:
-    """Encode what `as_text` gave."""
+    """`encoding` may be any `original_encoding`, which is None for a str."""
+    encoding, formatter = writing_label(encoding or "utf-8"), tag.formatter_for_name(choice)
+    if keeps_source(tag, level, formatter):
+        return _encoded_as_read(tag, with_top, encoding, formatter, errors)
+    # Through the public methods, which a subclass may override.
+    markup: str = (tag.decode if with_top else tag.decode_contents)(level, encoding, choice)
     if errors == _ESCAPING and formatter._escapes and not encoding.lower().startswith("utf"):
         try:
             return markup.encode(encoding)
@@ -57,36 +68,34 @@ def encoded(
     return markup.encode(encoding, errors)
 
 
-def encoded_as_read(
+def _encoded_as_read(
     tag: core.Node, with_top: bool, encoding: str, formatter: Formatter, errors: str
 ) -> bytes:
-    """For when `keeps_source` says so."""
-    encoding = writing_label(encoding)
-    printer, runs = _kept(tag, with_top, formatter, encoding, errors == _ESCAPING)
+    printer, passages = _kept(tag, with_top, formatter, encoding, errors == _ESCAPING)
     home, is_whole = printer.home, with_top and tag._is_document
     if printer.is_same_encoding:
-        if is_whole and runs == [(home.folded, 0)]:
+        if is_whole and passages == [(home.folded, 0)]:
             return home.data
         if is_whole:
-            return resave(runs, home.data, home.encoding, errors)
-        return encode_part(_joined(runs), encoding, errors)
+            return resave(passages, home.data, home.encoding, errors)
+        return encode_part(_joined(passages), encoding, errors)
     has_mark = is_whole and home.mark and "\ufeff".encode(encoding, "ignore") == "\ufeff".encode()
-    return ((home.mark if has_mark else "") + _joined(runs)).encode(encoding, errors)
+    return ((home.mark if has_mark else "") + _joined(passages)).encode(encoding, errors)
 
 
-def _joined(runs: list[Run]) -> str:
-    return "".join([text for text, _ in runs])
+def _joined(passages: list[Passage]) -> str:
+    return "".join([text for text, _ in passages])
 
 
 def _kept(
     tag: core.Node, with_top: bool, formatter: Formatter, encoding: str | None, refuses: bool
-) -> tuple[core.SourcePrinter, list[Run]]:
+) -> tuple[core.SourcePrinter, list[Passage]]:
     """Print with as much of the fragile spelling as is read back like the safe kind."""
     style = formatter._style()
 
-    def trial(allowed: Container[core.Fragile] | None) -> tuple[core.SourcePrinter, list[Run]]:
+    def trial(allowed: Container[core.Fragile] | None) -> tuple[core.SourcePrinter, list[Passage]]:
         printer = core.SourcePrinter(tag, style, encoding, refuses, allowed)
-        return printer, printer.runs(with_top)
+        return printer, printer.passages(with_top)
 
     def reads_back(allowed: Container[core.Fragile]) -> bool:
         try:
@@ -100,7 +109,7 @@ def _kept(
         if not fullest[0].fragile or fullest[0].is_unchanged(with_top):
             return fullest
     safest = core.SourcePrinter(tag, style, encoding, False, ())
-    meaning = _read_back(safest.runs(with_top), style.is_xml)
+    meaning = _read_back(safest.passages(with_top), style.is_xml)
     if fullest and _read_back(fullest[1], style.is_xml) == meaning:
         return fullest
     kept: set[core.Fragile] = set()
@@ -121,9 +130,9 @@ def _halves(group: list[core.Fragile]) -> list[list[core.Fragile]]:
     return [group[:middle], group[middle:]] if middle else []
 
 
-def _read_back(runs: list[Run], is_xml: bool) -> str:
+def _read_back(passages: list[Passage], is_xml: bool) -> str:
     from tureen._soup import BeautifulSoup  # Parsing is a layer above this one.
 
     # As a file that starts with no declaration, so as to draw no warning.
-    markup = io.StringIO(("" if is_xml else "<br>") + _joined(runs), newline="")
+    markup = io.StringIO(("" if is_xml else "<br>") + _joined(passages), newline="")
     return BeautifulSoup(markup, "xml" if is_xml else "html.parser").decode()

@@ -508,7 +508,7 @@ class Tag(PageElement):
 
     def encode(
         self,
-        encoding: str = DEFAULT_OUTPUT_ENCODING,
+        encoding: str | None = DEFAULT_OUTPUT_ENCODING,
         indent_level: int | None = None,
         formatter: FormatterChoice = "minimal",
         errors: str = "xmlcharrefreplace",
@@ -517,25 +517,18 @@ class Tag(PageElement):
 
         Characters that the encoding lacks become references such as `&#9731;`, or escapes in
         scripts and styles. In a name or a comment, which have neither, they raise ValueError.
+        None, which is the `original_encoding` of a str, means UTF-8.
         """
-        chosen = self.formatter_for_name(formatter)
-        if _output.keeps_source(self, indent_level, chosen):
-            return _output.encoded_as_read(self, True, encoding, chosen, errors)
-        markup = self.decode(indent_level, encoding, formatter)
-        return _output.encoded(self, True, markup, encoding, chosen, errors)
+        return _output.as_bytes(self, True, indent_level, encoding, formatter, errors)
 
     def encode_contents(
         self,
         indent_level: int | None = None,
-        encoding: str = DEFAULT_OUTPUT_ENCODING,
+        encoding: str | None = DEFAULT_OUTPUT_ENCODING,
         formatter: FormatterChoice = "minimal",
     ) -> bytes:
         """Return the markup inside this tag as bytes."""
-        chosen, errors = self.formatter_for_name(formatter), "xmlcharrefreplace"
-        if _output.keeps_source(self, indent_level, chosen):
-            return _output.encoded_as_read(self, False, encoding, chosen, errors)
-        markup = self.decode_contents(indent_level, encoding, formatter)
-        return _output.encoded(self, False, markup, encoding, chosen, errors)
+        return _output.as_bytes(self, False, indent_level, encoding, formatter)
 
     @overload
     def prettify(self, encoding: None = None, formatter: FormatterChoice = "minimal") -> str: ...
