@@ -200,3 +200,13 @@ def test_a_formula_that_is_only_drawn(html_builder, drawing, text):
 def test_numbers_that_a_reader_sees_apart(html_builder, markup, expected):
     soup = BeautifulSoup(markup, html_builder)
     assert soup.to_text() == soup.to_markdown() == expected
+
+
+def test_prose_with_a_formulas_class_stays_prose(html_builder):
+    soup = BeautifulSoup("<div class=katex><p>a b</p><p>c</p></div>", html_builder)
+    assert soup.to_text() == "a b\n\nc"
+
+
+@pytest.mark.parametrize("tag", ["<mjx-container>", "<span class=katex><span class=katex-html>"])
+def test_nested_drawings_are_linear(is_linear, tag):
+    assert is_linear(lambda size: BeautifulSoup(tag * size, "html.parser"), BeautifulSoup.to_text)

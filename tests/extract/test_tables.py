@@ -288,3 +288,8 @@ def test_the_option_shown(html_builder, select, shown):
 
 def test_prose_between_empty_cells_keeps_its_lines(html_builder):
     assert table("<tr><td> <td>a<br>b<td> ", html_builder).to_markdown() == "a  \nb"
+
+
+def test_bytes_are_no_list_of_rows():
+    with pytest.raises(TypeError, match="header must be a row's number"):
+        table("<tr><td>a", "lxml").to_records(header=b"\0")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from typing import TYPE_CHECKING, Any, Final
 
-from tureen._core import EVERYTHING, Rows, Visitor, at, cached, root, split_tokens
+from tureen._core import EVERYTHING, Rows, Visitor, at, cached, root, split_tokens, walk
 from tureen._extract.images import image_address
 from tureen._extract.links import resolve_at
 from tureen._extract.page_scan import with_plain_newlines
@@ -41,15 +41,22 @@ _STEPS_PER_ROW: Final = 20
 
 
 def get_microdata(tag: Tag) -> list[dict[str, Any]]:
-    rows = Rows(tag)
-    scopes = rows.having("itemscope")
-    if not scopes:
+    if not _has_an_item(tag):
         return []
-    if any(rows.has_attribute(row, "itemref") for row in scopes):  # They may point anywhere.
-        page = cached(root(tag), _whole_page, EVERYTHING)
-        if page.is_live(top := page.rows.row_of(tag)):
-            return _Reader(page).items_in(top)
-    return _Reader(_Page(rows)).items_in(0)
+    page = _Page(Rows(tag))
+    if any(page.rows.has_attribute(row, "itemref") for row in page.marked):  # It may go anywhere.
+        whole = cached(root(tag), _whole_page, EVERYTHING)
+        if whole.is_live(top := whole.rows.row_of(tag)):
+            return _Reader(whole).items_in(top)
+    return _Reader(page).items_in(0)
+
+
+def _has_an_item(top: Tag) -> bool:
+    tags = walk(top, True)
+    while tags.seek_tag():
+        if tags.has_attribute("itemscope"):
+            return True
+    return False
 
 
 def _whole_page(top: Tag) -> _Page:

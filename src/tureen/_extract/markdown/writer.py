@@ -151,10 +151,8 @@ class _Writer(Visitor):
             self._add_image(row)
         else:
             self.marks |= CODE if name in _CODE_BLOCKS else _MARKS.get(name, 0)
-            if name == "li" and self._follows_an_item():
-                self._runs.append((" • ", 0, None))
-            if row in view.ticks:
-                self._runs.append((view.ticks[row] + " ", self.marks, self.link))
+            if name == "li":
+                self._start_item_in_cell(row)
         if style is not None:
             self._restyle(STRONG, style.is_bold)
             self._restyle(EMPHASIS, style.is_italic)
@@ -162,11 +160,13 @@ class _Writer(Visitor):
                 self.marks &= ~STRUCK
         return True
 
-    def _follows_an_item(self) -> bool:
-        """Whether an item in a cell comes after another. Their words must not run together."""
-        follows = self._has_items and bool(self._runs)
+    def _start_item_in_cell(self, row: int) -> None:
+        """Its words must not run into those of the item before it."""
+        if self._has_items and self._runs:
+            self._runs.append((" • ", 0, None))
         self._has_items = True
-        return follows
+        if row in self.view.ticks:
+            self._runs.append((self.view.ticks[row] + " ", self.marks, self.link))
 
     def _restyle(self, mark: int, is_on: bool | None) -> None:
         if is_on is False:

@@ -28,7 +28,7 @@ _PERMALINKS: Final = frozenset({"#", "¶", "§", "🔗", "\u200b"})
 _EDIT_LINK: Final = re.compile(r"(?i) ?\[ ?edit\b[^\[\]]{0,30}\]\Z")
 
 
-class Piece:
+class SectionRows:
     """The rows of one section.
 
     Attributes:
@@ -36,7 +36,7 @@ class Piece:
         container: The tag that holds all that is copied.
     """
 
-    def __init__(self, page: _Page, headings: tuple[str, ...], start: int, stop: int) -> None:
+    def __init__(self, page: _Outline, headings: tuple[str, ...], start: int, stop: int) -> None:
         self.headings = headings
         self._page, self._start, self._stop = page, start, stop
         rows = page.rows
@@ -75,22 +75,22 @@ class Piece:
                 yield copied, self._page.number_at(row, self._start)
 
 
-def split(tag: Tag) -> list[Piece]:
-    page = _Page(tag)
+def split(tag: Tag) -> list[SectionRows]:
+    page = _Outline(tag)
     headings = page.headings()
     starts = [page.start_of(row) for row, _, _ in headings]
     stops = [*starts, len(page.rows)]
     pieces = []
     if page.has_content(0, stops[0]):
-        pieces.append(Piece(page, (), 0 if page.has_content(0, 1) else 1, stops[0]))
+        pieces.append(SectionRows(page, (), 0 if page.has_content(0, 1) else 1, stops[0]))
     path: list[tuple[int, str]] = []
     for (_, rank, text), start, stop in zip(headings, starts, stops[1:], strict=True):
         path = [*(above for above in path if above[0] < rank), (rank, text)]
-        pieces.append(Piece(page, tuple(text for _, text in path), start, stop))
+        pieces.append(SectionRows(page, tuple(text for _, text in path), start, stop))
     return pieces
 
 
-class _Page:
+class _Outline:
     def __init__(self, tag: Tag) -> None:
         view = View(tag)
         self.rows, self._roles = view.rows, view.roles

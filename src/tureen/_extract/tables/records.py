@@ -162,7 +162,9 @@ def _grid_of(tag: Tag, skip: str | None) -> Grid:
 def _chosen(header: object, count: int) -> list[int]:
     """The lines that `header=` names."""
     given = (
-        list(header) if isinstance(header, Sequence) and not isinstance(header, str) else [header]
+        list(header)
+        if isinstance(header, Sequence) and not isinstance(header, str | bytes)
+        else [header]
     )
     numbers: list[int] = []
     for number in given:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from tureen._core import Visitor
 from tureen._extract.text.writer import TextWriter
+from tureen._extract.view.numbers import LOWERED_DIGITS, RAISED_DIGITS
 from tureen._extract.view.roles import HIDDEN
-from tureen._extract.view.scripts import LOWERED_DIGITS, RAISED_DIGITS
 from tureen._extract.view.view import View
 from tureen._search.query import Query
 from tureen._support import ASCII_SPACES

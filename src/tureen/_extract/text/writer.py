@@ -30,9 +30,8 @@ def to_text(tag: Tag, skip: str | None = None) -> str:
 
 def visible_text(view: View, top: int = 0) -> str:
     """The text inside one row of a view."""
-    if (
-        view.rows.end(top) == top + 2 and view.roles[top + 1] == TEXT and not view.ticks
-    ):  # Most cells.
+    is_one_string = view.rows.end(top) == top + 2 and view.roles[top + 1] == TEXT
+    if is_one_string and not view.ticks:  # Most cells.
         return collapse(view.rows.text(top + 1))
     if view.stand_ins and top in view.stand_ins:
         return view.stand_ins[top]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from tureen._core import DROP_FIRST_NEWLINE, Visitor, attribute_of, parent
+from tureen._core import DROP_FIRST_NEWLINE, Rows, Visitor, attribute_of, parent
 from tureen._extract.images import stands_alone
 from tureen._extract.view.conventions import (
     BY_NAME,
@@ -120,9 +120,7 @@ class _Cascade(Visitor):
                 display = style.display
                 inherited = _styled(inherited, style, name, row == 0 or name in _NEVER_HIDDEN)
                 kinds |= _kinds_by_style(style, role, above)
-            # The browser's search, or a click, opens what is hidden "until-found" (HTML, 6.1).
-            hidden = rows.attribute(row, "hidden")
-            if hidden is not None and not display and hidden.lower() != "until-found":
+            if not display and _has_hidden(rows, row):
                 display = "none"
             if display and row and name not in _NEVER_HIDDEN:
                 role = _displayed(role, display)
@@ -228,6 +226,12 @@ class _Cascade(Visitor):
             self._roles[row] = BLOCK
         elif role == LINE_BREAK:
             self._roles[row] = BOX
+
+
+def _has_hidden(rows: Rows, row: int) -> bool:
+    """The browser's search, or a click, opens what is hidden "until-found" (HTML, 6.1)."""
+    hidden = rows.attribute(row, "hidden")
+    return hidden is not None and hidden.lower() != "until-found"
 
 
 def _kinds_by_style(style: Style, role: int, above: int) -> int:

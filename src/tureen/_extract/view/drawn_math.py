@@ -5,7 +5,7 @@ import unicodedata
 from typing import Final
 
 from tureen._core import Rows
-from tureen._extract.view.mathml import DEEPEST, combined, one_line, source_text
+from tureen._extract.view.mathml import DEEPEST, all_text, combined, one_line
 
 # MathJax keeps MathML's names, but has the children in the order that it draws them.
 _MATHJAX_NAME: Final = re.compile(r"mjx-(m[a-z]+|texatom)")
@@ -65,7 +65,7 @@ def _mathml_name(rows: Rows, row: int, above: int) -> str:
 
 def _glyph(rows: Rows, row: int) -> str:
     if not rows.is_tag(row):
-        return source_text(rows, row).strip()
+        return all_text(rows, row).strip()
     found = _GLYPH_CODE.match(rows.attribute(row, "data-c") or "") or _GLYPH_CLASS.match(
         rows.attribute(row, "class") or ""
     )
@@ -83,7 +83,7 @@ def katex_text(rows: Rows, top: int) -> str:
 
 def _katex(rows: Rows, row: int, depth: int) -> str:
     if not rows.is_tag(row) or depth > DEEPEST:
-        return source_text(rows, row, " ").strip().replace("\u200b", "")
+        return all_text(rows, row, " ").strip().replace("\u200b", "")
     classes = rows.tokens(row, "class")
     children = rows.children(row)
     stacks = [child for child in children if "vlist-t" in rows.tokens(child, "class")]

@@ -7,9 +7,9 @@ from typing import Final
 from tureen._extract.view.conventions import FORMULA, FORMULA_FRAME, TEX
 from tureen._extract.view.drawn_math import katex_text, mathjax_text
 from tureen._extract.view.layout import Formula, Layout
-from tureen._extract.view.mathml import linear_text, local_name, source_text
+from tureen._extract.view.mathml import all_text, linear_text, local_name
+from tureen._extract.view.numbers import ends_with_a_digit
 from tureen._extract.view.roles import BLOCK, BOX, HIDDEN, INLINE, KEPT_TEXT, TEXT
-from tureen._extract.view.scripts import ends_with_a_digit
 
 _MATH: Final = frozenset({"math", "m:math", "mml:math"})
 # What opens and closes TeX in a page's text.
@@ -41,7 +41,8 @@ def read_formulas(layout: Layout) -> None:
         formula = _from_mathml(layout, row, maths) if kinds & FORMULA else None
         if formula is None and kinds & TEX:
             formula = _from_tex(layout, row)
-        formula = formula or _from_drawing(layout, row, maths)
+        if formula is None and kinds & FORMULA:
+            formula = _from_drawing(layout, row, maths)
         if formula is None:
             continue
         if formula.text[:1].isdecimal() and ends_with_a_digit(layout, row):
@@ -70,33 +71,32 @@ def _from_mathml(layout: Layout, holder: int, maths: list[int]) -> Formula | Non
     tex = ""
     for child in rows.children(holder) if math != holder else []:
         if rows.name(child) == "tex-math":
-            tex = source_text(rows, child)
-        elif rows.name(child) == "p" or (
-            not rows.is_tag(child) and source_text(rows, child).strip()
-        ):
+            tex = all_text(rows, child)
+        elif rows.name(child) == "p" or (not rows.is_tag(child) and all_text(rows, child).strip()):
             return None
     for row in range(math, rows.end(math)):
         if local_name(rows, row) == "annotation" and not tex:
             if _TEX_ENCODING.fullmatch(layout.attribute(row, "encoding")):
-                tex = source_text(rows, row)
+                tex = all_text(rows, row)
     tex = _bare(tex or _tex_attribute(layout, math) or _tex_attribute(layout, holder))[0]
     is_display = layout.attribute(math, "display") == "block"
     return Formula(linear_text(rows, math) or tex, tex, is_display)
 
 
 def _from_drawing(layout: Layout, holder: int, maths: list[int]) -> Formula | None:
-    rows, text = layout.rows, ""
-    if bisect_left(maths, holder) < bisect_left(maths, rows.end(holder)):
+    rows, stop = layout.rows, layout.rows.end(holder)
+    if bisect_left(maths, holder) < bisect_left(maths, stop):
         return None
-    classes = rows.tokens(holder, "class")
+    first_rows = range(holder + 1, min(holder + 3, stop))
     if rows.name(holder) == "mjx-container":
-        text = mathjax_text(rows, holder)
-    elif "katex" in classes or "katex-display" in classes:
-        # Some sites give these classes to TeX that is not yet drawn.
-        is_drawn = rows.end(holder) > holder + 1 and rows.is_tag(holder + 1)
-        text = katex_text(rows, holder) if is_drawn else ""
-    is_display = "katex-display" in classes or layout.attribute(holder, "display") == "true"
-    return Formula(text, _tex_attribute(layout, holder), is_display) if text else None
+        text, is_display = mathjax_text(rows, holder), layout.attribute(holder, "display") == "true"
+    elif any(
+        "katex-html" in rows.tokens(row, "class") and rows.end(row) == stop for row in first_rows
+    ):
+        text, is_display = katex_text(rows, holder), "katex-display" in rows.tokens(holder, "class")
+    else:
+        return None
+    return Formula(text, _tex_attribute(layout, holder), is_display)
 
 
 def _tex_attribute(layout: Layout, row: int) -> str:
@@ -120,7 +120,7 @@ def _from_tex(layout: Layout, row: int) -> Formula | None:
             return None
         if last > row + 1 and name not in ("script", "tex-math"):
             return _after_a_label(layout, row, last)
-        source = source_text(rows, row)
+        source = all_text(rows, row)
     tex, delimiter = _bare(source)
     if not tex or not (
         delimiter or name in ("img", "script", "tex-math") or tex.startswith("\\begin")

@@ -4,8 +4,8 @@ import re
 from typing import Final
 
 from tureen._core import Rows
+from tureen._extract.view.numbers import shifted
 from tureen._extract.view.roles import is_text
-from tureen._extract.view.scripts import shifted
 
 # Each child's part: "b" the base, "_" a subscript, "^" a superscript.
 _SCRIPTED: Final = {
@@ -45,7 +45,7 @@ def one_line(text: str) -> str:
     return " ".join(text.translate(_INVISIBLE).split())
 
 
-def source_text(rows: Rows, top: int, separator: str = "") -> str:
+def all_text(rows: Rows, top: int, separator: str = "") -> str:
     """All the text inside a row, seen or not."""
     inside = [row for row in range(top, rows.end(top)) if not rows.is_tag(row)]
     return separator.join([rows.text(at) for at in inside if is_text(rows.traits(at).node_class)])
@@ -56,10 +56,10 @@ def _written(rows: Rows, row: int, depth: int) -> str:
     if name in _UNSEEN:
         return ""
     if not name or depth > DEEPEST:
-        return source_text(rows, row, " ").strip()
+        return all_text(rows, row, " ").strip()
     if name in ("mtext", "ms"):
-        return source_text(rows, row)
-    children = [at for at in rows.children(row) if rows.is_tag(at) or source_text(rows, at).strip()]
+        return all_text(rows, row)
+    children = [at for at in rows.children(row) if rows.is_tag(at) or all_text(rows, at).strip()]
     if name in _ONLY_THE_FIRST:
         children = children[:1]
     parts = [_written(rows, child, depth + 1) for child in children]

@@ -11,7 +11,7 @@ from tureen._extract.view.composition import Composition, needs_composing
 from tureen._extract.view.formulas import read_formulas
 from tureen._extract.view.implied_ends import end_unclosed
 from tureen._extract.view.layout import Layout
-from tureen._extract.view.scripts import keep_numbers_apart, part_indented
+from tureen._extract.view.numbers import keep_numbers_apart, part_indented
 from tureen._extract.view.widgets import read_widgets
 from tureen._extract.view.xml_layout import rename_as_html
 

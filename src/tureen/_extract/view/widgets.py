@@ -5,7 +5,7 @@ from typing import Final
 from tureen._core import Visitor
 from tureen._extract.view.conventions import QUOTED, TASK, TICK_BOX, TICKED, WIDGET
 from tureen._extract.view.layout import Layout
-from tureen._extract.view.mathml import source_text
+from tureen._extract.view.mathml import all_text
 from tureen._extract.view.options import chosen_options, option_text
 from tureen._extract.view.roles import BOX, CELL, HIDDEN, INLINE
 from tureen._extract.view.spaces import collapse
@@ -84,7 +84,7 @@ def _description(layout: Layout, cell: int, row: int) -> str:
         if text := layout.attribute(row, key):
             return text
     titles = [child for child in rows.children(row) if rows.name(child) == "title"]
-    return source_text(rows, titles[0]) if titles else ""
+    return all_text(rows, titles[0]) if titles else ""
 
 
 def _add_quotation_marks(layout: Layout) -> None:

@@ -111,7 +111,7 @@ def _write_script(layout: Layout, row: int, is_raised: bool) -> None:
     if is_prose or _CLEAR_AS_IT_IS.fullmatch(text):  # Such as 21st, small print or [3].
         _part_from_numbers(layout, row)
     elif not is_raised and not has_operator and _is_part_of_a_name(layout, row):
-        pass
+        return
     elif _has_glyphs(text, is_raised):
         for at in strings:
             rows.set_text(at, rows.text(at).translate(_RAISE if is_raised else _LOWER))
