@@ -114,7 +114,7 @@ BOOK = '<!DOCTYPE r SYSTEM "r.dtd" [<!ENTITY t "T"><!ENTITY two "a b">]>'
 @pytest.mark.parametrize(("parse", "markup"), [
     (xml, "<r>\r\n    <a>&#169; 2020 &gt; >\r\n 2020 &quot;x&quot;</a>\r\n</r>"),
     (xml, BOOK + "<r k='&unread; &t; 2020'>&t; &unread; 2020 &amp;unread;</r>"),
-    (xml, "<r><![CDATA[<b>2020</b>]]></r>"),
+    (xml, "<r><![CDATA[<b>2020</b>]]><b><![CDATA[in 2020]]></b></r>"),
     (xml, "<r k='a > 2020 and\n\t b &lt; 1'/>"),
     (html, "<div>\r\n  <p>{% if a < b && c > 2020 %} &nbsp;&copy {% endif %}</p>\r\n</div>"),
     (html, "<p v-if='a > 2020 && b'>"),

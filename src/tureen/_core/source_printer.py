@@ -465,7 +465,8 @@ class SourcePrinter(Printer):
         if self._is_xml and "<" in written:
             was_section = plain_newlines(written) == f"<![CDATA[{old}]]>"
             fits = not ("]]>" in text or "\r" in text) and (text.isascii() or not self._is_narrow)
-            return f"<![CDATA[{text}]]>" if was_section and fits and markup != text else markup
+            is_wanted = markup != text or not set(old.split()).isdisjoint(text.split())
+            return f"<![CDATA[{text}]]>" if was_section and fits and is_wanted else markup
         if self._is_fragile(row, span, written):
             return markup
         return revised(markup, old, written, escape, self._is_xml)

@@ -186,7 +186,7 @@ class XMLReader:
 
     def _position(self) -> tuple[int, int]:
         if self._repairer is not None:
-            return self._repairer.source.position()
+            return self._repairer.window.position()
         return self._expat.CurrentLineNumber, self._expat.CurrentColumnNumber + 1
 
     def _comment(self, text: str) -> None:

@@ -15,8 +15,8 @@ from tureen.builder._parse import Parse
 from tureen.builder._xml.doctype import DOCTYPE, DTD
 from tureen.builder._xml.entities import HIGH_SURROGATE
 from tureen.builder._xml.names import ElementWriter
-from tureen.builder._xml.source import Source
 from tureen.builder._xml.text import REFERENCE, TextReader
+from tureen.builder._xml.window import Window
 from tureen.element import Comment, Doctype, XMLProcessingInstruction
 
 _WAIT, _NOT_MARKUP = -1, -2
@@ -69,8 +69,8 @@ class RepairingReader:
         self, parse: Parse, elements: ElementWriter, dtd: DTD, position: tuple[int, int]
     ) -> None:
         self._writer, self._elements, self._dtd = parse.writer, elements, dtd
-        self._dialect, self.source = parse.traits.dialect, Source(parse, position)
-        self._report, self._text = self.source.report, TextReader(self.source, dtd)
+        self._dialect, self.window = parse.traits.dialect, Window(parse, position)
+        self._report, self._text = self.window.report, TextReader(self.window, dtd)
         self._open = OpenNames()
         for name in self._writer.open_names():
             self._open.push(name)
@@ -83,12 +83,12 @@ class RepairingReader:
         self._entity_floor = 0
 
     def feed(self, data: bytes | bytearray, is_last: bool) -> None:
-        source, progress = self.source, self._progress
-        if not source.extend(data, is_last):
+        window, progress = self.window, self._progress
+        if not window.extend(data, is_last):
             return
         progress.is_last, progress.instruction_end = is_last, -1
-        done = self._read(source.text, progress)
-        source.discard(done)
+        done = self._read(window.text, progress)
+        window.discard(done)
         progress.failed_at -= done
         if is_last:
             for name in reversed(self._open.names):
@@ -98,11 +98,11 @@ class RepairingReader:
 
     def _read(self, text: str, progress: _Progress) -> int:
         """Read whole tokens, and return where they end."""
-        source, is_open, add = self.source, self._open.names, self._writer.data
-        next_token, at, is_outermost = re.compile(_TOKEN).match, 0, not source.entity_depth
+        window, is_open, add = self.window, self._open.names, self._writer.data
+        next_token, at, is_outermost = re.compile(_TOKEN).match, 0, not window.entity_depth
         while token := next_token(text, at):
             if is_outermost:
-                source.token = at
+                window.token = at
             kind, end = token.lastgroup, token.end()
             if kind == "text":
                 if is_open:
@@ -249,7 +249,7 @@ class RepairingReader:
     def _cut_tag(self, text: str, at: int, progress: _Progress) -> int:
         if not progress.is_last and not self._is_runaway(text, at, len(text)):
             return _WAIT
-        if self.source.entity_depth or text.find("<", at + 1) >= 0:
+        if self.window.entity_depth or text.find("<", at + 1) >= 0:
             return _NOT_MARKUP
         rest = text[at:]
         # Several words after a "<" are more likely text.
@@ -316,7 +316,7 @@ class RepairingReader:
         if end[0] == "<":
             return _NOT_MARKUP
         declaration = re.compile(_DECLARATION).fullmatch(text, at, end.end())
-        if self.source.position() != (1, 1):
+        if self.window.position() != (1, 1):
             self._report("The XML declaration is not at the very start.")
         elif declaration is None:
             self._report("The XML declaration is not well-formed.")
@@ -332,7 +332,7 @@ class RepairingReader:
         is_runaway = self._is_runaway(text, at, doctype.end() if doctype else len(text))
         if doctype is None and not (progress.is_last or is_runaway):
             return _WAIT
-        if doctype is None or is_runaway or self.source.entity_depth:
+        if doctype is None or is_runaway or self.window.entity_depth:
             progress.has_open_doctype = True
             return _NOT_MARKUP
         if self._has_root or self._dtd.is_present:

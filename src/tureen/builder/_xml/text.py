@@ -10,17 +10,17 @@ from tureen._escapes import number_for_digits
 from tureen._xml_syntax import FORBIDDEN_CHARACTER, LOOSE_ATTRIBUTE, NAME
 from tureen.builder._xml.doctype import DTD
 from tureen.builder._xml.entities import PREDEFINED, SURROGATE_PAIR, joined_pair
-from tureen.builder._xml.source import Source
+from tureen.builder._xml.window import Window
 
 REFERENCE = rf"{SURROGATE_PAIR}|&(?:#[0-9]++;|#[xX][0-9a-fA-F]++;|{NAME};)?"
 _SPECIAL_IN_VALUE = rf"{REFERENCE}|[<\t\n\r]|{FORBIDDEN_CHARACTER}"
 
 
 class TextReader:
-    """Each method is given the index in the source at which its text starts."""
+    """Each method is given the index in the window at which its text starts."""
 
-    def __init__(self, source: Source, dtd: DTD) -> None:
-        self._source, self._report, self._dtd = source, source.report, dtd
+    def __init__(self, window: Window, dtd: DTD) -> None:
+        self._window, self._report, self._dtd = window, window.report, dtd
         self._next_attribute = re.compile(LOOSE_ATTRIBUTE).match
         self._special_in_value = re.compile(_SPECIAL_IN_VALUE)
 
@@ -94,13 +94,13 @@ class TextReader:
         """Return the replacement text, if the document gives one. Call `leave_entity` after it."""
         replacement = self._dtd.entities.values.get(reference[1:-1])
         if replacement is not None:
-            if not self._source.entity_depth:
+            if not self._window.entity_depth:
                 self._dtd.entities.spend(reference[1:-1])
-            self._source.enter_entity()
+            self._window.enter_entity()
         return replacement
 
     def leave_entity(self) -> None:
-        self._source.entity_depth -= 1
+        self._window.entity_depth -= 1
 
     def characters_for(self, reference: str, index: int, in_attribute: bool = False) -> str:
         """What any other reference stands for. One that stands for nothing is kept as text.

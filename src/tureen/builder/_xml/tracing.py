@@ -103,7 +103,7 @@ class _TracingRepairer(RepairingReader):
 
     def __init__(self, parse: Parse, elements: ElementWriter, dtd: DTD, source: Source) -> None:
         super().__init__(parse, elements, dtd, (1, 1))
-        self._kept, self._tracer = source, Tracer(parse.writer, source, True)
+        self._source, self._tracer = source, Tracer(parse.writer, source, True)
         found = enumerate(re.finditer(_SHORTENED, source.text))
         self._texts = [_Text(source.text, 0, [each.end() - 2 - count for count, each in found])]
         self._expanded: list[str] = []
@@ -114,7 +114,7 @@ class _TracingRepairer(RepairingReader):
 
     def finish(self) -> None:
         document = self._texts[0]
-        self._kept.text = "".join([*self._expanded, document.text[document.copied :]])
+        self._source.text = "".join([*self._expanded, document.text[document.copied :]])
         self._tracer.finish()
 
     def _place(self, index: int) -> int:
@@ -156,7 +156,7 @@ class _TracingRepairer(RepairingReader):
         super()._reference(reference, index)
 
     def _read(self, text: str, progress: _Progress) -> int:
-        if not self.source.entity_depth:
+        if not self.window.entity_depth:
             return super()._read(text, progress)
         outer = self._texts[-1]
         start, stop = map(outer.own_index, self._reference_at)
@@ -167,6 +167,6 @@ class _TracingRepairer(RepairingReader):
         self._texts.pop()
         self._expanded.append(text[inner.copied :])
         if len(self._texts) == 1:
-            self._kept.folds.append((start + outer.shift, len(text) + inner.shift, start, stop))
+            self._source.folds.append((start + outer.shift, len(text) + inner.shift, start, stop))
         outer.copied, outer.shift = stop, len(text) + inner.shift - stop
         return end

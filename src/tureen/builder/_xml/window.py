@@ -9,7 +9,7 @@ from tureen.builder._parse import Parse
 from tureen.exceptions import ParseError
 
 
-class Source:
+class Window:
     """A window on a document that arrives in pieces of UTF-8.
 
     Attributes:
