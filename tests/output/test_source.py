@@ -151,6 +151,12 @@ def test_a_quotation_mark_that_was_never_closed():
     assert html(str(soup)).text == soup.text
 
 
+def test_an_edit_that_would_complete_a_broken_doctype():
+    soup = xml('<!DOCTYPE r [<!ENTITY t "&t;<a>"</a>">]><r>&t;</r>')
+    soup.a.clear()
+    assert xml(str(soup)).text == soup.text
+
+
 def test_a_node_from_another_document_keeps_the_spelling_that_is_right_here():
     source = xml(f"{ENTITY}<r xmlns:p='urn:p'><p:a k = '1'>&#65;<b>&t;</b></x><c>& <d></p:a></r>")
     target = xml("<t/>")

@@ -196,7 +196,7 @@ def normalised(soup):
 
 def check_sound(soup, markup, output, respelt, untouched):
     if soup.is_xml and not BeautifulSoup(respelt, "xml").get_parse_errors():
-        ET.fromstring(output)
+        ET.fromstring(output.replace("&out;", ""))  # It refuses an external entity.
     if "<!ENTITY" in markup and "<!ENTITY" not in output:
         return
     for tag, source in untouched:

@@ -97,9 +97,10 @@ def _kept(
         printer = core.SourcePrinter(tag, style, encoding, refuses, allowed)
         return printer, printer.passages(with_top)
 
-    def reads_back(allowed: Container[core.Fragile]) -> bool:
+    def reads_back(allowed: Container[core.Fragile] | None) -> bool:
         try:
-            return _read_back(trial(allowed)[1], style.is_xml) == meaning
+            _, passages = fullest if fullest and allowed is None else trial(allowed)
+            return _read_back(passages, style.is_xml) == meaning
         except ValueError:
             return False
 
@@ -110,7 +111,7 @@ def _kept(
             return fullest
     safest = core.SourcePrinter(tag, style, encoding, False, ())
     meaning = _read_back(safest.passages(with_top), style.is_xml)
-    if fullest and _read_back(fullest[1], style.is_xml) == meaning:
+    if fullest and reads_back(None):
         return fullest
     kept: set[core.Fragile] = set()
     groups = _halves(list(dict.fromkeys((fullest[0] if fullest else safest).fragile)))
