@@ -1,6 +1,7 @@
 """What ten times the input costs."""
 
 import copy
+import gc
 import pickle
 
 from benchmarks import wide
@@ -46,5 +47,10 @@ def run():
             for count in (10_000, 100_000)
         }
         small, large = race(rivals, rounds=2)[0].values()
-        rows.append([name, ms(small), ms(large), f"{large / small:.0f}×"])
-    print_table("Scaling, in CPU milliseconds", ["job", "10,000", "100,000", "cost"], rows)
+        gc.disable()
+        bare_small, bare_large = race(rivals, rounds=2)[0].values()
+        gc.enable()
+        costs = f"{large / small:.0f}×", f"{bare_large / bare_small:.0f}×"
+        rows.append([name, ms(small), ms(large), *costs])
+    header = ["job", "10,000", "100,000", "cost", "with one collection, at the end"]
+    print_table("Scaling, in CPU milliseconds", header, rows)
