@@ -11,7 +11,7 @@ from statistics import geometric_mean, mean
 
 from benchmarks.timing import Disagreement, ms, print_table, times
 
-PASSES = 5
+TURNS, LEAST_TURN_SECONDS = 4, 0.5
 CLASS = "content"
 SELECTOR = "div p > a, ul > li a[href]"
 
@@ -110,10 +110,10 @@ def _race(names, job, pages):
         pools = {n: stack.enter_context(ProcessPoolExecutor(1, spawn)) for n in names}
         results = {n: pool.submit(_start, n, job, pages).result() for n, pool in pools.items()}
         passes = {name: [] for name in names}
-        for number in range(PASSES):
+        for number in range(TURNS):
             for name, pool in pools.items():
                 if number == 0 or "html5lib" not in name:
-                    passes[name].append(pool.submit(_one_pass).result())
+                    passes[name].append(pool.submit(_one_turn).result())
     # The mean, as the best pass would be one that no full collection fell in.
     return {name: mean(took) for name, took in passes.items()}, results
 
@@ -133,13 +133,16 @@ def _start(name, job, pages):
     return [_work["job"](_work["parse"](page, *_work["options"])) for page in pages]
 
 
-def _one_pass():
+def _one_turn():
+    """The seconds for one pass. A quick rival makes several, so that all meet as much noise."""
     parse, options, job = _work["parse"], _work["options"], _work["job"]
-    start = time.process_time()
-    for page in _work["pages"]:
-        soup = parse(page, *options)
-        job(soup)
-    return time.process_time() - start
+    start, passes = time.process_time(), 0
+    while (took := time.process_time() - start) < LEAST_TURN_SECONDS:
+        for page in _work["pages"]:
+            soup = parse(page, *options)
+            job(soup)
+        passes += 1
+    return took / passes
 
 
 def _gist(result):

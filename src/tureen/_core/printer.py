@@ -241,15 +241,14 @@ class Printer(Visitor):
         return True
 
     def _raw_attributes(self, name: str, raw: dict[str, str], dialect: Dialect) -> str:
-        markup = ""
+        pieces: list[str] = []
         for key in sorted(raw) if len(raw) > 1 else list(raw):
-            value = join_tokens(raw[key]) if dialect.lists(name, key) else raw[key]
-            value = self.style.escape_value(value)
-            if '"' in value:
-                markup = f"{markup} {key}={quote(value)}"
-            else:
-                markup = f'{markup} {key}="{value}"'
-        return markup
+            value = raw[key]
+            value = self.style.escape_value(
+                join_tokens(value) if dialect.lists(name, key) else value
+            )
+            pieces.append(f" {key}={quote(value)}" if '"' in value else f' {key}="{value}"')
+        return pieces[0] if len(pieces) == 1 else "".join(pieces)
 
     def _with_encoding(self, row: int, raw: dict[str, str]) -> dict[str, str]:
         if self.encoding and self.rows.name(row) == "meta":
@@ -279,12 +278,12 @@ class Printer(Visitor):
             if key.startswith("xmlns") and not self.rows.has_attribute(row, key):
                 items.append((key, uri))
         is_checked = is_checked or (style.escapes and isinstance(stored, Live))
-        markup = ""
+        pieces: list[str] = []
         for name, value in items:
             if is_checked:
                 safety.check_name(str(name), False, style.is_xml, self.dialect.is_sgml_like)
             if value is None:
-                markup = f"{markup} {name}"
+                pieces.append(f" {name}")
                 continue
             if type(value) is not str:
                 if (
@@ -299,8 +298,8 @@ class Printer(Visitor):
             elif is_checked and "\0" in value and _cleans_input(traits.dialect):
                 safety.refuse_null(value)
             escaped = self._with_references(traits, str(name), value) if traits.unread else None
-            markup = f"{markup} {name}={quote(escaped or style.escape_value(value))}"
-        return markup
+            pieces.append(f" {name}={quote(escaped or style.escape_value(value))}")
+        return "".join(pieces)
 
     def _with_references(self, traits: Traits, key: str, value: str) -> str | None:
         """A value with its references to unread entities, while their doctype is still over it."""
