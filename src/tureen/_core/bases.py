@@ -7,15 +7,14 @@ from collections.abc import Callable
 from typing import Final
 
 from tureen._core.cache import KEPT_BASE, cached, root_at
-from tureen._core.cursor import Cursor, at, walk
-from tureen._core.dialect import Node, Traits
+from tureen._core.cursor import Cursor, Walk, at, walk
+from tureen._core.dialect import XML_BASE, Node, Traits
 from tureen._core.table import Watch
 
-_XML_BASE: Final = "xml:base"
 _BASE_TAGS: Final = Watch(frozenset({"base"}), frozenset())
-_XML_BASES: Final = Watch(frozenset(), frozenset({_XML_BASE}))
+_XML_BASES: Final = Watch(frozenset(), frozenset({XML_BASE}))
 _KEPT_BASES: Final = Watch(frozenset(), frozenset({KEPT_BASE}))
-_ANCESTRY: Final = Watch(None, frozenset({_XML_BASE}))
+_ANCESTRY: Final = Watch(None, frozenset({XML_BASE}))
 # A longer climb is worth avoiding, or else remembering.
 _DEEP: Final = 48
 
@@ -70,16 +69,16 @@ def _has_xml_base(place: Cursor) -> bool:
     traits = place.traits
     if traits.inherited:
         return True
-    return traits.dialect.is_xml is True and place.has_attribute(_XML_BASE)
+    return traits.dialect.is_xml is True and place.has_attribute(XML_BASE)
 
 
 def _inside(place: Cursor, base: str | None) -> str | None:
     # In a tree that has no address, a tag that was moved here keeps the one it had.
     base = base or place.traits.base or place.traits.dialect.base_url
     for key, url in place.traits.inherited:
-        if key == _XML_BASE:
+        if key == XML_BASE:
             base = rebase(base, url)
-    own = place.attribute(_XML_BASE) if place.traits.dialect.is_xml else None
+    own = place.attribute(XML_BASE) if place.traits.dialect.is_xml else None
     return base if own is None else rebase(base, own)
 
 
@@ -134,12 +133,17 @@ def _root_base(top: Cursor, for_leaving: bool) -> str | None:
 
 
 def _base_tags(root: Node) -> list[Node]:
-    found: list[Node] = []
-    if walk(root, True).seek("base"):  # Quicker, and most pages have none.
-        rows = walk(root, True).without_templates()
+    return [place.node() for place in find_base_tags(at(root))]
+
+
+def find_base_tags(top: Cursor) -> list[Cursor]:
+    """HTML's <base> tags in a subtree, in order."""
+    found: list[Cursor] = []
+    if Walk(top.at_table, top.at_row, True).seek("base"):  # Quicker, and most pages have none.
+        rows = Walk(top.at_table, top.at_row, True).without_templates()
         while rows.seek("base"):
             if rows.traits.is_html:
-                found.append(rows.node())
+                found.append(rows.copy())
     return found
 
 

@@ -11,7 +11,7 @@ from typing import Any, Final, TypeVar, cast
 
 from tureen._core.columns import Live, value_text
 from tureen._core.cursor import Cursor, Walk, at
-from tureen._core.dialect import TEXT_ONLY_ELEMENTS, Node
+from tureen._core.dialect import TEXT_ONLY_ELEMENTS, XML_BASE, Node
 from tureen._core.table import Link, Table, Tree, Watch, publishing
 
 T = TypeVar("T")
@@ -179,7 +179,7 @@ def _is_watched(watch: Watch, tag: Cursor) -> bool:
     for key in watch.attributes:
         if tag.has_attribute(key) or (key == KEPT_BASE and traits.base):
             return True
-        if key == "xml:base" and traits.inherited:
+        if key == XML_BASE and traits.inherited:
             return True
     return watch.reads_attributes and _silent_attributes(tag, watch) is not None
 

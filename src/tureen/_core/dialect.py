@@ -16,6 +16,7 @@ DROP_FIRST_NEWLINE: Final = frozenset({"pre", "textarea", "listing"})
 XHTML: Final = "http://www.w3.org/1999/xhtml"
 XML_NAMESPACE: Final = "http://www.w3.org/XML/1998/namespace"
 XMLNS_NAMESPACE: Final = "http://www.w3.org/2000/xmlns/"
+XML_BASE: Final = "xml:base"
 
 #: Marks a reference to an entity that was not read. No text that is parsed from XML holds it.
 UNREAD: Final = "\0"

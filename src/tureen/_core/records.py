@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import Final
 
-from tureen._core.bases import frozen_base, rebase
+from tureen._core.bases import find_base_tags, frozen_base, rebase
 from tureen._core.cursor import Cursor, Walk
-from tureen._core.dialect import XML_NAMESPACE, Declarations, Dialect, Node, Traits
+from tureen._core.dialect import XML_BASE, XML_NAMESPACE, Declarations, Dialect, Node, Traits
 from tureen._core.table import Table
 from tureen._core.writer import Writer
 
 #: Judges a row by itself, without what it holds.
 Admits = Callable[[Cursor], bool]
-
-_XML_BASE: Final = "xml:base"
 
 
 def _admitted(table: Table, start: int, name: str | None, admits: Admits | None) -> list[int]:
@@ -30,11 +27,9 @@ def _admitted(table: Table, start: int, name: str | None, admits: Admits | None)
 
 def _first_base(table: Table) -> tuple[int, str | None]:
     """The row of the <base> that counts, and the URL that it gives. With none, the last row."""
-    if Walk(table, 0).seek("base"):
-        rows = Walk(table, 0).without_templates()
-        while rows.seek("base"):
-            if rows.traits.is_html and (href := rows.attribute("href")) is not None:
-                return rows.at_row, frozen_base(rows.traits.dialect.base_url, href)
+    for tag in find_base_tags(Cursor(table, 0)):
+        if (href := tag.attribute("href")) is not None:
+            return tag.at_row, frozen_base(tag.traits.dialect.base_url, href)
     return len(table), None
 
 
@@ -122,10 +117,10 @@ def _pass_down(table: Table, rows: list[int], with_namespaces: bool) -> None:
                 continue
             outer = scopes[-1][1]
             declared = _namespaces(table, row) if with_namespaces else {}
-            if row < record and (url := table.attribute(row, _XML_BASE)) is not None:
-                base = dict(outer).get(_XML_BASE) or table.traits(row).dialect.base_url
+            if row < record and (url := table.attribute(row, XML_BASE)) is not None:
+                base = dict(outer).get(XML_BASE) or table.traits(row).dialect.base_url
                 if (base := rebase(base, url)) is not None:
-                    declared[_XML_BASE] = base
+                    declared[XML_BASE] = base
             if declared:
                 scopes.append((table.end(row), tuple((dict(outer) | declared).items())))
         passed = table.end(record)
