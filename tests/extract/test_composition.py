@@ -65,3 +65,25 @@ def test_rows_and_cells_that_react_streams(html_builder):
         <table hidden><tbody id=S:0><tr><td>a</td><td>b</td></tr></tbody></table>"""
     soup = BeautifulSoup(markup, html_builder)
     assert soup.to_rows() == soup.table.to_rows() == [["a", "b"], ["c", "d"]]
+
+
+def test_a_streamed_row_keeps_its_place_among_the_others(html_builder):
+    markup = """<table><tbody><tr><td>a</td></tr><template id=P:1></template><tr><td>c</td></tr>
+        </tbody></table><table hidden><tbody id=S:1><tr><td>b</td></tr></tbody></table>"""
+    assert BeautifulSoup(markup, html_builder).table.to_rows() == [["a"], ["b"], ["c"]]
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<table><tbody><template><tr><td>no</td></tr></template><tr><td>a</td></tr></tbody></table>",
+        "<table><tbody><tr><template><td>no</td></template><td>a</td></tr></tbody></table>",
+        "<table><tbody><tr><td>a<template><template><td>no</td></template></template></td></tr>"
+        "</tbody></table>",
+        "<select><template><option>no</option></template><option>a</option></select>",
+    ],
+)
+def test_a_template_stays_where_it_is_written_and_keeps_its_content(html_builder, markup):
+    soup = BeautifulSoup(markup, html_builder)
+    assert markup in str(soup)
+    assert soup.to_text() == "a"

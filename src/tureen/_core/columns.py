@@ -90,6 +90,11 @@ class Columns:
         """A tag's name, or "" for a string."""
         return self.name_column[row]
 
+    def is_template(self, row: int) -> bool:
+        """Whether what a row holds is inert, and no part of the page (HTML, 4.12.3)."""
+        name = self.name_column[row]
+        return len(name) == 8 and name.lower() == "template" and self.traits_column[row].is_html
+
     def traits(self, row: int) -> Traits:
         return self.traits_column[row]
 

@@ -185,9 +185,10 @@ class Walk(Cursor):
         self._passes_templates = False
         self._is_at_top = with_top
 
-    def without_templates(self) -> Walk:
-        """Pass over what each <template> below the top holds (HTML, 4.12.3)."""
+    def without_templates(self, top_too: bool = False) -> Walk:
+        """Pass over what each <template> below the top holds."""
         self._passes_templates = True
+        self._is_at_top = self._is_at_top and not top_too
         return self
 
     def onward(self) -> Walk:
@@ -228,10 +229,8 @@ class Walk(Cursor):
     def _arrive(self, row: int) -> None:
         self.at_row, self.run_start = row, row + 1
         if self._passes_templates:
-            name = self.at_table.name_column[row]
-            if len(name) == 8 and name.lower() == "template":
-                if self.traits.is_html and not self._is_at_top:
-                    self.skip()
+            if self.at_table.is_template(row) and not self._is_at_top:
+                self.skip()
             self._is_at_top = False
 
     def skip(self) -> None:

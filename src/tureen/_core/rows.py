@@ -131,6 +131,14 @@ class Rows(Columns):
         column = self.name_column
         return [r for r in range(start, len(column) if stop < 0 else stop) if column[r] in names]
 
+    def without_templates(self, top: int = 0) -> list[int]:
+        """A row and those inside it, but for what each <template> below it holds."""
+        found, row, stop = [top], top + 1, self.end(top)
+        while row < stop:
+            found.append(row)
+            row = self.end(row) if self.is_template(row) else row + 1
+        return found
+
     def having(self, key: str) -> list[int]:
         """The rows that have an attribute."""
         return [

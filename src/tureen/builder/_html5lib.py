@@ -20,7 +20,14 @@ MAX_DEPTH = 4096
 # In capitals they miss those tests, and still match their end tags.
 _CONFUSED_IF_FOREIGN = frozenset({"colgroup", "head", "html", "select"})
 _ENDS_BY_ITSELF = frozenset({"dd", "dt", "li", "optgroup", "option", "p", "rp", "rt"})
-_SET_A_MARKER = frozenset({"applet", "caption", "marquee", "object", "td", "th"})
+# HTML, 13.2.6.4.16: by its first tag, the element that a template's content is read as if inside.
+_TEMPLATE_CONTEXTS = {
+    **dict.fromkeys("caption colgroup tbody tfoot thead".split(), "table"),
+    **{"col": "colgroup", "tr": "tbody", "td": "tr", "th": "tr"},
+    **dict.fromkeys("base link meta noframes script style title".split(), ""),  # The next decides.
+}
+# In these, html5lib would move a <template> out of its table, or drop it.
+_PHASES_THAT_MISPLACE = "inTable inTableBody inRow inColumnGroup inSelect inSelectInTable".split()
 
 
 class HTML5TreeBuilder(HTMLTreeBuilder):
@@ -113,43 +120,63 @@ class _Node:
 
 @functools.cache
 def _parser_class() -> Any:
-    from html5lib.constants import tokenTypes
     from html5lib.html5parser import HTMLParser
 
     class Parser(HTMLParser):
-        """html5lib knows no <template>, and so ignores its end tag if a block is open inside it."""
-
         def mainLoop(self: Any) -> None:
-            self.tokenizer = self._watch(self.tokenizer)
+            self.tokenizer = _with_templates(self, self.tokenizer)
             super().mainLoop()
-
-        def _watch(self: Any, tokenizer: Any) -> Iterator[Any]:
-            self.tokenizer, end_tag = tokenizer, tokenTypes["EndTag"]  # The loop has us by now.
-            for token in tokenizer:
-                if token["type"] == end_tag and token["name"] == "template":
-                    _close_all_in_template(self)
-                yield token
 
     return Parser
 
 
-def _close_all_in_template(parser: Any) -> None:
-    """HTML, 13.2.6.4.4"""
-    tree, template = parser.tree, (XHTML, "template")
+def _with_templates(parser: Any, tokenizer: Any) -> Iterator[Any]:
+    """html5lib knows no <template>, so read what each holds as a fragment (HTML, 13.2.6.4.4)."""
+    from html5lib.constants import tokenTypes
+
+    parser.tokenizer, tree = tokenizer, parser.tree  # The main loop has us by now.
+    start_tag, end_tag = tokenTypes["StartTag"], tokenTypes["EndTag"]
+    misplacing = [parser.phases[name] for name in _PHASES_THAT_MISPLACE]
+    outer_states: list[tuple[Any, ...]] = []
+    for token in tokenizer:
+        if token["type"] == start_tag and token["name"] == "template":
+            _end_table_text(parser)
+            if parser.phase in misplacing and tree.openElements[-1].namespace == XHTML:
+                tree.insertElementNormal(token)
+            else:
+                yield token
+            if tree.openElements[-1].nameTuple == (XHTML, "template"):
+                root = _Node("html", XHTML)
+                root.childNodes = tree.openElements.pop().childNodes
+                formatting = type(tree.activeFormattingElements)()
+                state = [root], formatting, None, parser.phases["inBody"], "template"
+                outer_states.append(_swap_state(parser, state))
+        elif outer_states and token["type"] == end_tag and token["name"] == "template":
+            _swap_state(parser, outer_states.pop())
+        else:
+            if outer_states and token["type"] == start_tag and parser.innerHTML == "template":
+                if context := _TEMPLATE_CONTEXTS.get(token["name"], "div"):
+                    parser.innerHTML = context
+                    parser.resetInsertionMode()
+            yield token
+    if outer_states:
+        _swap_state(parser, outer_states[0])
+
+
+def _swap_state(parser: Any, state: tuple[Any, ...]) -> tuple[Any, ...]:
+    _end_table_text(parser)
+    tree = parser.tree
+    old = tree.openElements, tree.activeFormattingElements, tree.formPointer
+    old_mode = parser.phase, parser.innerHTML
+    tree.openElements, tree.activeFormattingElements, tree.formPointer = state[:3]
+    parser.phase, parser.innerHTML = state[3:]
+    return old + old_mode
+
+
+def _end_table_text(parser: Any) -> None:
     if parser.phase is parser.phases["inTableText"]:
         parser.phase.flushCharacters()
         parser.phase = parser.phase.originalPhase
-    if not any(node.nameTuple == template for node in reversed(tree.openElements)):
-        return
-    while tree.openElements[-1].nameTuple != template:
-        node = tree.openElements.pop()
-        if node.namespace == XHTML and node.name in _SET_A_MARKER:
-            tree.clearActiveFormattingElements()
-        elif node is tree.formPointer:
-            tree.formPointer = None
-        elif node in tree.activeFormattingElements:
-            tree.activeFormattingElements.remove(node)
-    parser.resetInsertionMode()
 
 
 @functools.cache

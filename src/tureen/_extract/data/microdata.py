@@ -33,7 +33,7 @@ _URL_SOURCES: Final = {
     "object": "data",
 }
 _SOURCES: Final = {"meta": "content", "data": "value", "meter": "value", "time": "datetime"}
-_NO_TEXT: Final = frozenset({"noscript", "script", "style", "template"})
+_NO_TEXT: Final = frozenset({"noscript", "script", "style"})
 _NEWLINES: Final = {LINE_BREAK: 1, CELLS: 1, BLOCK: 1, PARAGRAPH: 2}
 # With itemref or nested properties, a small page can stand for a vast result.
 _MOST_STEPS: Final = 200_000
@@ -69,20 +69,23 @@ class _Page:
     def __init__(self, rows: Rows) -> None:
         self.rows = rows
         end_unclosed(rows, rows.distinct_names())
-        self._inert: set[int] = set()
-        for template in rows.named({"template"}, 1):
-            if template not in self._inert:
-                self._inert.update(range(template + 1, rows.end(template)))
-        self.marked = sorted({*rows.having("itemscope"), *rows.having("itemprop")} - self._inert)
+        self._live = rows.without_templates()
+        self.marked = [
+            row
+            for row in self._live
+            if rows.is_tag(row)
+            and (rows.has_attribute(row, "itemprop") or rows.has_attribute(row, "itemscope"))
+        ]
         self._ids: dict[str | None, int] | None = None
 
     def is_live(self, row: int) -> bool:
-        return self._inert.isdisjoint((row, row + 1))
+        """Whether a row is among them, with what it holds."""
+        is_among = bisect_left(self._live, row) < bisect_left(self._live, row + 1)
+        return is_among and not (row and self.rows.is_template(row))
 
     def with_id(self, name: str) -> int | None:
         if self._ids is None:
-            rows = [row for row in reversed(self.rows.having("id")) if row not in self._inert]
-            self._ids = {self.rows.attribute(row, "id"): row for row in rows}
+            self._ids = {self.rows.attribute(row, "id"): row for row in reversed(self._live)}
         return self._ids.get(name)
 
 
@@ -208,7 +211,7 @@ class _TextWriter(Visitor):
 
     def enter(self, row: int) -> bool:
         self.leave(row)
-        return self._rows.name(row) not in _NO_TEXT
+        return self._rows.name(row) not in _NO_TEXT and not self._rows.is_template(row)
 
     def leave(self, row: int) -> None:
         role = ROLES.get(self._rows.name(row), -1)

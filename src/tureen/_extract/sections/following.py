@@ -26,7 +26,7 @@ _CONTAINERS = frozenset(
 )
 _HEADERS = frozenset({"header", "hgroup", "legend", "summary"})
 _LABELS = frozenset({"small", "span", "sup", "time"})
-_UNSEEN = frozenset({"script", "style", "template"})
+_UNSEEN = frozenset({"script", "style"})
 _UNSEEN_OR_PRESSED = _UNSEEN | {"a", "button", "svg"}
 # A wrapper holds its heading and a few trimmings. Looking no further keeps each call cheap.
 _FEW = 12
@@ -215,8 +215,8 @@ def _first(node: PageElement, is_wanted: Stop) -> Tag | None:
 
 
 def _rows(node: PageElement, opaque: Set[str]) -> Iterator[Cursor]:
-    """A node's rows, read only as far as needed, without the insides of some tags."""
-    rows = core.walk(node, True)
+    """A node's rows, read only as far as needed, without the insides of templates and some tags."""
+    rows = core.walk(node, True).without_templates(top_too=True)
     while rows.advance():
         yield rows
         if rows.name in opaque:

@@ -9,7 +9,7 @@ import copy
 import re
 from typing import TYPE_CHECKING, Final
 
-from tureen._core import Rows, Visitor, at, attribute_of, parent, traits_of
+from tureen._core import Rows, Visitor, attribute_of, parent, traits_of
 
 if TYPE_CHECKING:
     from tureen.element import PageElement, Tag
@@ -22,24 +22,11 @@ _PAIRING: Final = re.compile(r"""\$R([CRS])\(\s*["']([^"']+)["']\s*,\s*["']([^"'
 _DEEPEST: Final = 8
 
 
-def needs_composing(tag: Tag, rows: Rows, present: set[str]) -> bool:
-    if "template" not in present:
-        return bool(_holes_before(tag))
-    for row in rows.named({"template"}, 1):
-        if _is_shadow_root(rows, row) or _HOLE.fullmatch(rows.attribute(row, "id") or ""):
-            return True
-    return False
-
-
-def _holes_before(table: Tag) -> list[Tag]:
-    """The holes that html5lib has moved out in front of a table, the last first."""
-    holes: list[Tag] = []
-    place = at(table)
-    # A hole is empty. Going to a sibling instead would work out every parent in the document.
-    if place.name == "table":
-        while place.to_previous() and place.name == "template" and _is_boundary(place.node()):
-            holes.append(place.node())
-    return holes
+def needs_composing(rows: Rows) -> bool:
+    return any(
+        _is_shadow_root(rows, row) or _HOLE.fullmatch(rows.attribute(row, "id") or "")
+        for row in rows.named({"template"}, 1)
+    )
 
 
 def _is_shadow_root(rows: Rows, row: int) -> bool:
@@ -54,8 +41,6 @@ class Composition:
     def __init__(self, original: Tag) -> None:
         self._pairs: dict[int, tuple[Tag, Tag]] = {}
         self.tag = self._copy(original)
-        for hole in _holes_before(original):
-            self.tag.insert(0, self._copy(hole))
         self._fill_holes(original)
         finder = _SlotFinder(Rows(self.tag))
         finder.rows.visit(finder)
@@ -104,25 +89,11 @@ class Composition:
 def _holes_in(tag: Tag) -> list[Tag]:
     """The last comes first, for a stack."""
     holes = [hole for hole in tag("template") if _HOLE.fullmatch(attribute_of(hole, "id") or "")]
-    _return_to_tables(tag, holes)
     return holes[::-1]
 
 
-def _return_to_tables(tag: Tag, holes: list[Tag]) -> None:
-    """Put the holes that html5lib moved back at the <!--$?--> that each left in its table."""
-    strays = [
-        hole for hole in holes if _is_boundary(hole) and _comment(hole.previous_sibling) != "$?"
-    ]
-    if strays:
-        marks = [mark for mark in tag.descendants if _comment(mark) == "$?"]
-        vacant = [mark for mark in marks if not _is_boundary(mark.next_sibling)]
-        if len(vacant) == len(strays):
-            for mark, hole in zip(vacant, strays, strict=True):
-                mark.insert_after(hole)
-
-
-def _comment(node: PageElement | None) -> str | None:
-    is_comment = node is not None and getattr(traits_of(node).node_class, "PREFIX", "") == "<!--"
+def _comment(node: PageElement) -> str | None:
+    is_comment = getattr(traits_of(node).node_class, "PREFIX", "") == "<!--"
     return str(node) if is_comment else None
 
 
@@ -153,8 +124,8 @@ def _remove_fallback(hole: Tag) -> None:
         fallback.append(node)
 
 
-def _is_boundary(node: PageElement | None) -> bool:
-    return node is not None and node.name == "template" and "B:" in (attribute_of(node, "id") or "")
+def _is_boundary(node: PageElement) -> bool:
+    return node.name == "template" and "B:" in (attribute_of(node, "id") or "")
 
 
 class _SlotFinder(Visitor):

@@ -7,7 +7,6 @@ from tureen._core import Rows
 from tureen._extract.view.roles import is_text
 from tureen._extract.view.spaces import collapse
 
-_IN_A_SELECT: Final = frozenset({"datalist", "optgroup", "option", "select", "template"})
 _SEVERAL_LINES: Final = re.compile(r"(?a)\s*\+?0*(?:[2-9]|[1-9]\d)")
 
 
@@ -27,22 +26,22 @@ def chosen_options(rows: Rows, select: int) -> dict[int, bool]:
 def _options(rows: Rows, select: int) -> dict[int, bool]:
     options: dict[int, bool] = {}
     disabled_until = resume = 0
-    for row in rows.named(_IN_A_SELECT, select + 1, rows.end(select)):
-        if row < resume:
-            continue
-        if rows.name(row) == "option":
+    for row in rows.without_templates(select)[1:]:
+        name = rows.name(row) if row >= resume else ""
+        if name == "option":
             options[row] = row >= disabled_until and not rows.has_attribute(row, "disabled")
-        elif rows.name(row) != "optgroup":
+        elif name in ("datalist", "select"):
             resume = rows.end(row)
-        elif rows.has_attribute(row, "disabled"):
+        elif name == "optgroup" and rows.has_attribute(row, "disabled"):
             disabled_until = rows.end(row)
     return options
 
 
-def option_text(rows: Rows, row: int) -> str:
-    pieces, stop = [], rows.end(row)
-    while row < stop:
-        if is_text(rows.traits(row).node_class):
+def option_text(rows: Rows, option: int) -> str:
+    pieces, resume = [], 0
+    for row in rows.without_templates(option):
+        if rows.name(row) == "script":
+            resume = rows.end(row)
+        elif row >= resume and is_text(rows.traits(row).node_class):
             pieces.append(rows.text(row))
-        row = rows.end(row) if rows.name(row) in ("script", "template") else row + 1
     return collapse("".join(pieces))

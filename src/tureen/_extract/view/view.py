@@ -30,7 +30,7 @@ class View(Layout):
         present = rows.distinct_names()
         matches = [] if skip is None or skip == "" else list(tag.select(skip))
         self._composition: Composition | None = None
-        if needs_composing(tag, rows, present):
+        if "template" in present and needs_composing(rows):
             self._composition = composition = Composition(tag)
             rows = Rows(composition.tag)
             present = rows.distinct_names()
