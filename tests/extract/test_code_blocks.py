@@ -20,6 +20,10 @@ HIGHLIGHTERS = {
     "Pygments, no classes": "<pre>" + each("<span style='padding-right:5px'>{n}</span>{code}\n"),
     "Pygments, table": "<table class=highlighttable><tr><td class=linenos><div class=linenodiv>"
     f"<pre>{NUMBERS}</pre></div></td><td class=code><pre>{PLAIN}</pre></td></tr></table>",
+    "numbers by a home-made class": "<pre>" + each("<span class=Line-no>{n}</span>{code}\n"),
+    "a button in German": f"<pre><code>{PLAIN}</code><a class=copy-btn>Kopieren</a></pre>",
+    "a button by its role": f"<pre><b role=button title=Copy>⧉</b><code>{PLAIN}</code></pre>",
+    "no-break spaces": "<pre>" + PLAIN.replace("    ", "&nbsp; &nbsp; "),
     "Chroma": "<pre><code>"
     + each("<span class=line><span class=ln>{n}</span><span class=cl>{code}\n</span></span>"),
     "Chroma, no classes": "<pre><code>"

@@ -6,6 +6,7 @@ DOT = "data:image/gif;base64,R0lGOD"
 REAL = [
     "<img src=/real.jpg data-src=/other.jpg srcset='/big.jpg 2x'>",
     "<img data-original=/real.jpg>",
+    "<img src=/none.gif file=/real.jpg>",
     f"<img src='{DOT}' data-lazy=true data-lazy-src=/real.jpg>",
     "<img src=/img/1x1.trans.gif data-src=/real.jpg>",
     "<img src=/img/placeholder-wide.png?v=2 data-src=/real.jpg>",
@@ -56,3 +57,8 @@ def test_an_image_has_only_an_address_of_its_own(html_builder, markup, expected)
 def test_a_named_attribute_is_read_literally(html_builder):
     soup = BeautifulSoup("<img src=/blank.gif data-src=/real.jpg>", html_builder)
     assert (soup.img.get_url(), soup.img.get_url("src")) == ("/real.jpg", "/blank.gif")
+
+
+def test_a_template_of_an_address_gets_its_largest_width(html_builder):
+    soup = BeautifulSoup("<img data-src=/a_{width}x.jpg data-widths='[180, 720]'>", html_builder)
+    assert (soup.img.get_url(), soup.to_markdown()) == ("/a_720x.jpg", "![](/a_720x.jpg)")

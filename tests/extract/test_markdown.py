@@ -26,6 +26,21 @@ INLINE = [
     ),
     ("a<a href='#b' aria-label=c></a><a href=u><i></i></a>", "a"),
     ("<b style='font:12px serif'>a</b> <b style='font:bold 12px serif'>b</b>", "a **b**"),
+    ("<b style='font-weight:inherit'>a</b> <b><u style='font:inherit'>b</u></b>", "a **b**"),
+    ("<span style='text-decoration:red line-through'>$20</span> $15", "~~$20~~ $15"),
+    ("<a href=u>Newer</a><a href=v>Older</a>", "[Newer](u) [Older](v)"),
+    (
+        "<a href=u>Mc</a><a href=u>Coy</a> <a href=u>un</a><a href=v>do</a>",
+        "[Mc](u)[Coy](u) [un](u)[do](v)",
+    ),
+    ("a<video><source src=v.mp4>no</video>b", "a [Video](v.mp4) b"),
+    ("<audio src=a.mp3 title='*t*'></audio><video src=blob:x></video>", r"[\*t\*](a.mp3)"),
+    (
+        "<iframe data-src=//player.vimeo.com/video/1></iframe><iframe src=/ad?x.pdf></iframe>",
+        "[Video](//player.vimeo.com/video/1)",
+    ),
+    ("a<video hidden src=v></video><video style=visibility:hidden src=v></video>", "a"),
+    ("HTTP://A.TEST/~b", "<HTTP://A.TEST/~b>"),
     ("<a>a</a> <a href='javascript:f()'>b</a><a href=u> </a>", "a b"),
     ("<a href=u><img src=i alt='[a]'></a>", r"[![\[a\]](i)](u)"),
     ("<img src='data:image/gif;base64,AA' data-src=i><img>", "![](i)"),
@@ -44,7 +59,19 @@ BLOCKS = [
     ("<a href=u><h2>a</h2><div>b</div></a>", "## [a](u)\n\n[b](u)"),
     ("<ul><li>a<ol><li>b<li>c</ol><li>d</ul>", "- a\n  1. b\n  2. c\n- d"),
     ("<ol start=9><li>a<li><p>b</p><p>c</p></ol>", "9. a\n10. b\n\n    c"),
-    ("<ol reversed><li>a<li>b</ol>", "2. a\n1. b"),
+    ("<ol reversed><li>a<li>b</ol>", "2. a\n1) b"),
+    ("<ol type=a start=26><li>x<li><p>y<p>z</ol>", "- z. x\n- aa. y\n\n  z"),
+    ("<ol type=I reversed start=1994><li>x<li value=4>y</ol>", "- MCMXCIV. x\n- IV. y"),
+    ("<ol type=a style='list-style:lower-roman inside'><li>x</ol>", "- i. x"),
+    ("<ol style='list-style-type:none'><li>(a) x</ol>", "- (a) x"),
+    ("<ol start=-1><li>x<li>y</ol>", "- -1. x\n0. y"),
+    ("<ol type=a><li><input type=checkbox>x</ol>", "- [ ] a. x"),
+    (
+        "<dl><dt>a<dt><i>b</i><dd>c<dd><dl><dt>d<dd>e</dl></dd><div><dt>f<dd>g</div></dl>h",
+        "- **a**\n- ***b***\n\n  c\n  - **d**\n\n    e\n- **f**\n\n  g\n\nh",
+    ),
+    ("<dl><dd>a<dl><dd>b</dl></dl>", "a\n\nb"),
+    ("<table><tr><td><img src=l><td><img src=r></table>", "![](l)\n\n![](r)"),
     ("<ul><li>a<ol start=2><li>b</ol></ul>", "- a\n\n  2. b"),
     ("<ul><li>a</li><ul><li>b</li></ul><li>c</li></ul>", "- a\n  - b\n- c"),
     ("<ul><li>a</ul><ul><li>b</ul>", "- a\n\n* b"),
@@ -88,6 +115,10 @@ TABLES = [
         [" | 2024", "a | **$(1**)", "b | 2%"],
     ),
     ("<tr><th>a<th>Unit<tr><td>5<td>%", ["a | Unit", "5 | %"]),
+    (
+        "<tr><th>a<th>b<tr><td><ol type=a><li>c<li>d</ol><td><dl><dt>e<dd>f<dt>g<dd>h</dl>",
+        ["a | b", "a. c b. d | **e** f • **g** h"],
+    ),
     ("<tr><td>a<td>b", [" | ", "a | b"]),
     ("<tr><th>a<th>b<tr><td><ul><li>c<li>d</ul><td colspan=1000>e", ["a | b", "c • d | e"]),
 ]
@@ -123,6 +154,32 @@ def test_tables(html_builder, markup, expected):
 )
 def test_layout_tables_become_blocks(html_builder, markup, expected):
     assert BeautifulSoup(markup, html_builder).to_markdown() == expected
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_github_shows_each_item_with_its_own_number(seed):
+    rng = random.Random(seed)
+    for _ in range(100):
+        step = rng.choice([1, -1])
+        number, items, wanted = 9, "", []
+        for _ in range(rng.randint(1, 6)):
+            value = rng.choice([None, None, None, 6, 7, 20])
+            number, text = value or number, rng.choice(["x", "x", ""])
+            items += f"<li value={value}>{text}" if value else f"<li>{text}"
+            wanted += [number] if text else []
+            number += step
+        markup = f"<ul><li>y<ol start=9 {'reversed' if step < 0 else ''}>{items}</ol></ul>"
+        markdown = BeautifulSoup(markup, "lxml").to_markdown()
+        shown = BeautifulSoup(cmarkgfm.github_flavored_markdown_to_html(markdown), "lxml")
+        numbers = [
+            int(ol.get("start", 1)) + at for ol in shown("ol") for at in range(len(ol("li")))
+        ]
+        assert numbers == wanted, markdown
+
+
+def test_a_player_is_only_a_link_in_markdown(html_builder):
+    soup = BeautifulSoup("<p>a <video src=v>no</video></p>", html_builder)
+    assert soup.to_text() == soup.to_markdown(links=False) == "a"
 
 
 def test_the_tag_itself_is_written(html_builder):

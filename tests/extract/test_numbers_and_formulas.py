@@ -21,6 +21,12 @@ SCRIPTS = [
     ("4<sup><span style='vertical-align:super'>1</span></sup>", "4¹"),
     ("4<a href='#fn1'>1</a> 5<a role=doc-noteref>2</a> 6<a class=noteref>3</a>", "4¹ 5² 6³"),
     ("note <a href='#fn1'>1</a>, page <a href=a>1</a><a href=b>2</a>", "note 1, page 1 2"),
+    ("4<span style='position:relative;top:-4px'>1</span>", "4 1"),
+    ("<a href=a><u>4</u></a><u>55</u> 19<small>99</small> 2<u>0</u>", "4 55 19 99 20"),
+    ("+1<span class=share_count>2</span> 3<span class=frac><u>1</u>/2</span>", "+1 2 3 1/2"),
+    ("9<sup><a href='#fn1'>1</a></sup><sup><a href='#fn2'>2</a></sup>", "9¹ ²"),
+    ("9<sup><a href='#r'>1</a></sup> <a href=a>9</a><sup>2</sup>", "9¹ 9²"),
+    ("<math><mfrac><mn>1</mn><mn>2</mn></mfrac></math>3", "1/2 3"),
     ("4<sup hidden>1</sup>5<sup></sup>", "45"),
 ]
 X, ONE, TWO = "<mi>x</mi>", "<mn>1</mn>", "<mn>2</mn>"

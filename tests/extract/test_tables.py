@@ -246,6 +246,19 @@ def bold(text, more=""):
     return f"<td {more}><span style='font-weight:700'>{text}</span></td>"
 
 
+def test_bold_words_over_one_column_of_amounts_are_a_header(html_builder):
+    body = "<tr><td>Pea<td>hot<td>4 kg<tr><td>Rye<td>cold<td>5 kg"
+    named = table(f"<tr>{bold('Soup')}{bold('Served')}{bold('Mass')}{body}", html_builder)
+    assert named.to_records()[0] == {"Soup": "Pea", "Served": "hot", "Mass": "4 kg"}
+    winner = table(f"<tr>{bold('Oat')}{bold('hot')}{bold('9 kg')}{body}", html_builder)
+    assert len(winner.to_records()) == 3
+
+
+def test_a_cell_with_only_a_style_sheets_icon_gives_its_label(html_builder):
+    cells = "<td><i class=tick title=Yes></i><td><span class=x aria-label=No></span> b"
+    assert table(f"<tr>{cells}", html_builder).to_rows() == [["Yes", "b"]]
+
+
 def test_a_filing_sets_its_header_in_bold(html_builder):
     statement = table(
         f"""<tr><td></td>{bold("Years ended", "colspan=4")}</tr>
@@ -265,6 +278,7 @@ def test_a_filing_sets_its_header_in_bold(html_builder):
     [
         f"<tr>{bold('Total')}{bold('7')}<tr><td>Pea<td>4",
         f"<tr>{bold('Ohio')}{bold('94-24')}<tr><td>State<td>Number",
+        f"<tr>{bold('Pea')}{bold('4 kg')}<tr><td>Rye<td>5 kg",
         f"<tr>{bold('Soups:')}<td><tr><td>Pea<td>4",
         f"<tr>{bold('Pea')}<td>none<tr><td>Rye<td>4",
         f"<tr>{bold('Pea')}{bold('hot')}<tr>{bold('Rye')}{bold('cold')}",

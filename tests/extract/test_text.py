@@ -84,6 +84,8 @@ def test_a_new_tag_may_have_capitals():
         ("<t><italic>a</italic><sup>2</sup> <bold>b</bold></t>", "a² b"),
         ("<r><t><i>a</i> <x>b</x></t><t>\n<sc>c</sc>\n<sc>d</sc></t></r>", "a b\nc d"),
         ("<r><b>1</b><i>2</i></r>", "1 2"),
+        ("<l>10<hi rend='sup'>6</hi> <hi rend='red'>a</hi></l>", "10⁶ a"),
+        ("<t><named-content>a</named-content> <named-content>b</named-content></t>", "a b"),
         ("<c><n><f>Li</f><g>A</g></n>, <to>7</to><id>21</id></c>", "Li A, 7 21"),
         ("<p>4<xref ref-type='fn'>1</xref> a<fig><n>b</n><p>c</p></fig></p>", "4¹ a\nb\n\nc"),
         ("<p>Km<xref ref-type='table-fn'>a</xref></p>", "Kmᵃ"),

@@ -6,7 +6,8 @@ The folders hold *.html.gz pages. The words must be those of to_text(), in order
 character must stand in the same headings, list items, quotes, code blocks and links on both sides,
 and the images must be the same. That part reads both trees with a walker of its own. Emphasis may
 be lost, but never gained. First the page loses what is rewritten on purpose, and has tests of its
-own: formulas, form controls, and the tags of scripts and quotes. The kinds of disagreement are:
+own: formulas, form controls, players, labels of lists, and the tags of terms, scripts and quotes.
+The kinds of disagreement are:
 
 word break
     The same characters, split differently. A list item, heading or table with `display: inline` is
@@ -55,6 +56,7 @@ UNSEEN = """script, style, template, title, noscript, iframe, video, audio, canv
     noframes, annotation, annotation-xml, dialog:not([open]),
     svg :is(desc, defs, symbol, metadata)"""
 REWRITTEN = "math, mjx-container, .mwe-math-element, select, input, button, td svg"
+REWRITTEN += ", audio, iframe, video, :is(td, th) :is(i, span):empty"
 
 
 def simplify(page):
@@ -63,6 +65,12 @@ def simplify(page):
     for tag in page.select("sup, sub, q, [aria-checked]"):
         tag.name = tag.name if tag.name == "li" else "span"
         tag.attrs.pop("aria-checked", None)
+    for tag in page.select("dl, dt, dd"):
+        tag.name = "div"
+    for tag in page.select("ol[type], ol[style], :is(td, th) ol"):
+        tag.name, tag.attrs = "ul", {"hidden": ""} if is_hidden(tag) else {}
+    for tag in page.select("[style*=line-through]"):
+        tag["style"] = tag["style"].replace("line-through", "")
     for image in page.select("td img, th img, [style*=table-cell] img"):
         image["alt"] = ""
     return page

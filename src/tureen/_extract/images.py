@@ -11,6 +11,7 @@ LAZY_ATTRIBUTES: Final = tuple(
     """data-src data-lazy-src data-original data-lazy data-lazyload data-lazy-load data-actualsrc
     data-original-src data-orig-src data-echo data-cfsrc data-ezsrc data-pagespeed-lazy-src
     nitro-lazy-src lazy-src data-srcset data-lazy-srcset data-original-set nitro-lazy-srcset
+    file
     """.split()
 )
 # The names that sites make up for the same purpose, such as data-src-medium.
@@ -44,7 +45,11 @@ def image_address(rows: Rows, row: int) -> str | None:
     Its <picture> and its <noscript> twin are found in the tree, so they need not be among the rows.
     """
     if key := address_attribute(rows, row):
-        return _address_in(key, rows.attribute(row, key) or "")
+        address = _address_in(key, rows.attribute(row, key) or "")
+        if "{width}" in address:  # lazysizes picks one, as in Shopify's themes.
+            widths = re.findall(r"\d+", rows.attribute(row, "data-widths") or "")
+            return address.replace("{width}", widths[-1]) if widths else address
+        return address
     image = at(rows.node(row))
     return _in_picture(image) or _in_twin(image) or rows.attribute(row, "src")
 

@@ -2,29 +2,29 @@
 
 from typing import Final
 
+from tureen._extract.view.lists import Numbering
+
 # Every line repeats its containers' prefixes, so without a limit the output would be quadratic.
 MAX_DEPTH: Final = 32
-_MAX_NUMBER: Final = 999_999_999
 
 
 class List:
-    """A list's numbering. `number` is the next item's, or None for bullets."""
+    """A list as it is written. `next_number` is the one that a renderer would show next."""
 
-    __slots__ = ("last_item", "number", "step", "symbol")
+    __slots__ = ("last_item", "next_number", "numbering", "symbol")
 
-    def __init__(self, number: int | None = None, step: int = 1) -> None:
-        self.number, self.step = number, step
+    def __init__(self, numbering: Numbering | None = None) -> None:
+        self.numbering = numbering
         self.symbol = ""
+        self.next_number = 0
         self.last_item: Container | None = None
 
-    def new_item(self, number: int | None) -> "Container":
-        if self.number is None:
-            number = None
-        else:
-            number = min(max(self.number if number is None else number, 0), _MAX_NUMBER)
-            self.number = number + self.step
-        self.last_item = Container(self, number)
-        return self.last_item
+    def new_item(self, label: str, tick: str) -> "Container":
+        """Markdown has no letters or negative numbers, so those follow a bullet."""
+        is_number = label.isdecimal() and len(label) < 10
+        self.last_item = item = Container(self, int(label) if is_number else None)
+        item.tick = f"{tick} {label}.".lstrip() if label and not is_number else tick
+        return item
 
 
 class Container:
@@ -36,7 +36,7 @@ class Container:
         self.list, self.number = of_list, number
         #: What starts its later lines, with its ancestors' part. None until it is written.
         self.indent: str | None = None
-        #: "[x]" or "[ ]" in a task list (5.3).
+        #: "[x]" or "[ ]" in a task list (5.3), or a label such as "b.".
         self.tick = ""
 
 
@@ -106,10 +106,12 @@ class Blocks:
         of_list = container.list
         if of_list is None:
             return "> "
-        if not of_list.symbol:
-            usual, other = "-*" if container.number is None else ".)"
-            # Only a change of symbol keeps two lists in a row apart.
+        number = container.number
+        usual, other = ("-", "*") if number is None else (".", ")")
+        if of_list.symbol not in (usual, other) or (number or 0) != of_list.next_number:
+            # Only a change of symbol keeps two lists in a row apart, or lets a number jump.
             is_next = container is self.containers[depth] and depth < len(self._previous)
             neighbour = self._previous[depth].list if is_next else None
             of_list.symbol = other if neighbour and neighbour.symbol == usual else usual
-        return f"{'' if container.number is None else container.number}{of_list.symbol} "
+        of_list.next_number = 0 if number is None else number + 1
+        return f"{of_list.symbol} " if number is None else f"{number}{of_list.symbol} "

@@ -28,7 +28,7 @@ _TITLE_MARKUP: Final = re.compile(r'[\\"&](?:(?<!&)|(?=#?\w*;))')
 _REFUSED_URL: Final = re.compile(
     r"(?i)\s*(?:javascript:|vbscript:|file:|data:(?!image/(?:gif|png|jpeg|webp);))"
 )
-_BARE_URL: Final = re.compile(r"(?:(?<![a-zA-Z])(?:https?|ftp)://|(?<![^\s*_~(])www\.)\w[^\s<]*<?")
+_BARE_URL: Final = re.compile(r"(?:(?<![a-zA-Z])(?i:https?|ftp)://|(?<![^\s*_~(])www\.)\w[^\s<]*<?")
 _AFTER_A_URL: Final = "?!.,:;*'\"`"
 _ENTITY: Final = re.compile(r"&#?\w+;")
 # \(inline\), \[display\], $$display$$ and $inline$.

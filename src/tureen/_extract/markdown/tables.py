@@ -46,7 +46,8 @@ def data_grid(view: View, top: int) -> Grid | None:
                 return grid
             break
     has_headings = grid.head_lines > 0 or any(view.rows.name(cell.source) == "th" for cell in cells)
-    if columns == 1 and not has_headings:
+    is_frame = len(grid.lines) == 1 and not view.has_text(top)  # Such as two rounded corners.
+    if (columns == 1 or is_frame) and not has_headings:
         return None
     return None if _is_layout(grid, view.text_length(top), has_headings) else grid
 

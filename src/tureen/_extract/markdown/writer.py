@@ -19,10 +19,12 @@ from tureen._extract.markdown.inline import (
     trimmed,
 )
 from tureen._extract.markdown.tables import Arranged, data_grid
-from tureen._extract.tables.grid import TABLE_PARTS, parse_count
+from tureen._extract.players import player_link
+from tureen._extract.tables.grid import TABLE_PARTS
 from tureen._extract.text.writer import visible_text
 from tureen._extract.view.code import code_language
 from tureen._extract.view.layout import Formula
+from tureen._extract.view.lists import Numbering
 from tureen._extract.view.roles import (
     BLOCK,
     BOX,
@@ -33,6 +35,7 @@ from tureen._extract.view.roles import (
     KEPT_TEXT,
     LINE_BREAK,
     LISTS,
+    PLAYERS,
     TEXT,
 )
 from tureen._extract.view.spaces import collapse
@@ -42,15 +45,15 @@ if TYPE_CHECKING:
     from tureen.element import Tag
 
 _MARKS: Final = {
-    **dict.fromkeys(["b", "strong"], STRONG),
+    **dict.fromkeys(["b", "strong", "dt"], STRONG),
     **dict.fromkeys(["em", "i"], EMPHASIS),
     **dict.fromkeys(["del", "s", "strike"], STRUCK),
     **dict.fromkeys(["code", "kbd", "samp", "tt"], CODE),
 }
 # Scripts and styles are seen only when they are the tag that was asked for.
 _CODE_BLOCKS: Final = CODE_BLOCKS | {"script", "style"}
-_STRUCTURES: Final = HEADINGS | LISTS | _CODE_BLOCKS | {"blockquote", "hr", "li", "table"}
-_MEANINGFUL: Final = _STRUCTURES | {"a", "img", *_MARKS}
+_STRUCTURES: Final = HEADINGS.union(LISTS, _CODE_BLOCKS, "blockquote dd dl dt hr li table".split())
+_MEANINGFUL: Final = _STRUCTURES | {"a", "img", *_MARKS, *PLAYERS}
 # How many rows into a <code> its first text may be.
 _NEARBY: Final = 6
 _ICON_ROWS: Final = 16
@@ -134,39 +137,35 @@ class _Writer(Visitor):
             return True
         if view.stand_ins and row in view.stand_ins and name != "img":
             self._runs.append((view.stand_ins[row], self.marks, self.link))
-        style = view.styles.get(row) if self.marks or self.suspended or name in _MARKS else None
-        if name not in _MEANINGFUL and style is None:
-            return True
+        style = view.styles.get(row)
+        if name not in _MEANINGFUL:
+            if style is None or not (self.marks or self.suspended or style.is_struck):
+                return True
         if not self._is_cell and (
             name in _CODE_BLOCKS or (name == "code" and self._is_code_block(row))
         ):
             self._add_code(row)
             return False
         self._outsides.append(_Outside(row, self))
-        if name in _STRUCTURES and not self._is_cell:
-            self._start_structure(row, name)
-        elif name == "a":
+        if name == "a":
             self._start_link(row)
         elif name == "img":
             self._add_image(row)
-        else:
-            self.marks |= CODE if name in _CODE_BLOCKS else _MARKS.get(name, 0)
-            if name == "li":
-                self._start_item_in_cell(row)
-        if style is not None:
-            self._restyle(STRONG, style.is_bold)
-            self._restyle(EMPHASIS, style.is_italic)
-            if style.is_undecorated and _MARKS.get(name) == STRUCK:
-                self.marks &= ~STRUCK
+        elif name in _STRUCTURES:
+            self._start_structure(row, name)
+        elif name in PLAYERS:
+            self._add_player(row)
+        mark = _MARKS.get(name, 0)
+        if style is None:
+            self.marks |= mark
+            return True
+        is_off = (
+            style.inherits_weight if mark == STRONG else style.is_undecorated and mark == STRUCK
+        )
+        self.marks |= (0 if is_off else mark) | (STRUCK if style.is_struck else 0)
+        self._restyle(STRONG, style.is_bold)
+        self._restyle(EMPHASIS, style.is_italic)
         return True
-
-    def _start_item_in_cell(self, row: int) -> None:
-        """Its words must not run into those of the item before it."""
-        if self._has_items and self._runs:
-            self._runs.append((" • ", 0, None))
-        self._has_items = True
-        if row in self.view.ticks:
-            self._runs.append((self.view.ticks[row] + " ", self.marks, self.link))
 
     def _restyle(self, mark: int, is_on: bool | None) -> None:
         if is_on is False:
@@ -184,6 +183,12 @@ class _Writer(Visitor):
                     icon = f"[]({syntax.target(href, label)})"
                     self._runs.append((icon, self.marks | VERBATIM, None))
 
+    def _add_player(self, row: int) -> None:
+        label, address = player_link(self.view.rows, row)
+        if self._links and self.link is None and (target := syntax.target(address, "")):
+            link = Link(target, self.marks, self._spent_on_targets)
+            self._runs += (" ", 0, None), (label, self.marks, link), (" ", 0, None)
+
     def _add_formula(self, formula: Formula) -> None:
         if formula.tex:
             is_display = formula.is_display and not self._is_cell and not self._heading_level
@@ -199,7 +204,7 @@ class _Writer(Visitor):
             outside = self._outsides.pop()
             self.marks, self.suspended, self.link = outside.marks, outside.suspended, outside.link
             if self.view.rows.name(row) in _STRUCTURES:
-                role = BLOCK
+                role, self.open_list = BLOCK, outside.open_list
                 if not self._is_cell:
                     self._end_structure(outside)
         if role != INLINE and role != LINE_BREAK:
@@ -266,16 +271,19 @@ class _Writer(Visitor):
             self.blocks.add(syntax.code_block(code, code_language(self.view, row)))
 
     def _start_structure(self, row: int, name: str) -> None:
-        self.end_block()
-        self._heading_level = int(name[1]) if name in HEADINGS else 0
-        if name == "li":
-            value = self.view.rows.attribute(row, "value")
-            number = parse_count(value) if value else None
-            item = (self.open_list or self._stray_items).new_item(number)
-            item.tick = self.view.ticks.get(row, "")
-            self._open(item, None)
-        elif name in LISTS:
-            self._start_list(row)
+        if self._is_cell:
+            self.marks |= CODE if name in _CODE_BLOCKS else 0
+        else:
+            self.end_block()
+            self._heading_level = int(name[1]) if name in HEADINGS else 0
+        if name == "li" or name == "dt":
+            self._start_item(row)
+        elif name in LISTS or name == "dl":
+            self._continue_item(List(Numbering(self.view, row)))
+        elif name == "dd":
+            self._continue_item(None)
+        elif self._is_cell:
+            return
         elif name == "blockquote":
             self._open(Container(), None)
         elif name == "table":
@@ -288,7 +296,6 @@ class _Writer(Visitor):
         self.end_block()
         self._heading_level = 0
         del self.blocks.containers[outside.depth :]
-        self.open_list = outside.open_list
         if outside.row in self._tables:
             table = self._tables.pop(outside.row)
             for title in table.titles:
@@ -297,22 +304,25 @@ class _Writer(Visitor):
                 self.blocks.add(syntax.pipe_table(table.rows))
 
     def _open(self, container: Container | None, inner_list: List | None) -> None:
-        if container and len(self.blocks.containers) < MAX_DEPTH:
+        if container and not self._is_cell and len(self.blocks.containers) < MAX_DEPTH:
             self.blocks.containers.append(container)
         self.open_list = inner_list
 
-    def _start_list(self, row: int) -> None:
-        view, new = self.view, List()
-        if view.rows.name(row) == "ol":
-            new.number = 1
-            if view.rows.has_attribute(row, "reversed"):
-                children = view.rows.children(row)
-                new.number, new.step = sum(view.rows.name(child) == "li" for child in children), -1
-            if (start := parse_count(view.attribute(row, "start"))) is not None:
-                new.number = start
-        # A list that stands directly in another belongs to the item before it.
+    def _start_item(self, row: int) -> None:
+        of_list, tick = self.open_list or self._stray_items, self.view.ticks.get(row, "")
+        label = of_list.numbering.take(row) if of_list.numbering else ""
+        if self._is_cell:
+            # Its words must not run into those of the item before it.
+            bullet = "•" if self._has_items and self._runs else ""
+            if start := f"{label + '.' if label else bullet} {tick}".strip():
+                self._runs.append((f" {start} ", 0, None))
+            self._has_items = True
+        self._open(of_list.new_item(label, tick), None)
+
+    def _continue_item(self, inner_list: List | None) -> None:
+        """A definition, or a list directly in another, belongs to the item before it."""
         item = self.open_list.last_item if self.open_list else None
-        self._open(item if item and self.blocks.is_writing(item) else None, new)
+        self._open(item if item and self.blocks.is_writing(item) else None, inner_list)
 
     def _start_table(self, row: int) -> None:
         if grid := data_grid(self.view, row):

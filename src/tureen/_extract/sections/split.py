@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Final
 from tureen._core import Rows
 from tureen._extract.sections.headings import MEDIA, rank_of
 from tureen._extract.text.writer import TextWriter
+from tureen._extract.view.lists import Numbering
 from tureen._extract.view.roles import HEADINGS, HIDDEN, ROLES
 from tureen._extract.view.view import View
 
@@ -92,7 +93,7 @@ def split(tag: Tag) -> list[SectionRows]:
 
 class _Outline:
     def __init__(self, tag: Tag) -> None:
-        view = View(tag)
+        self._view = view = View(tag)
         self.rows, self._roles = view.rows, view.roles
         writer = TextWriter(view)
         view.rows.visit(writer)
@@ -161,17 +162,11 @@ class _Outline:
         rows = self.rows
         if numbered_list not in self._numbers:
             items = self._seen([r for r in rows.children(numbered_list) if rows.name(r) == "li"])
-            step = -1 if rows.has_attribute(numbered_list, "reversed") else 1
-            number = _integer(rows.attribute(numbered_list, "start"), len(items) if step < 0 else 1)
-            numbers = []
+            numbering, numbers = Numbering(self._view, numbered_list), []
             for item in items:
-                numbers.append(_integer(rows.attribute(item, "value"), number))
-                number = numbers[-1] + step
-            self._numbers[numbered_list] = [rows.end(item) for item in items], [*numbers, number]
+                numbering.take(item)
+                numbers.append(numbering.current)
+            numbers.append(numbering.number)
+            self._numbers[numbered_list] = [rows.end(item) for item in items], numbers
         ends, numbers = self._numbers[numbered_list]
         return numbers[bisect_left(ends, row + 1)]
-
-
-def _integer(text: str | None, default: int) -> int:
-    found = re.match(r"(?a)\s*([-+]?\d{1,9})", text or "")
-    return int(found[1]) if found else default

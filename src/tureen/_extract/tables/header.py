@@ -9,6 +9,8 @@ from tureen._extract.text.writer import visible_text
 from tureen._extract.view.view import View
 
 _FIGURE: Final = re.compile(r"\W*\d[\d\s.,]*\W*")
+_AMOUNT: Final = re.compile(r"\W*(?!\d{4}$)\d")
+_DIGIT: Final = re.compile(r"\d")
 _YEAR: Final = re.compile(r"(?:1[5-9]|20)\d\d")
 # How many lines to look at, to learn what the data is like.
 _SAMPLE: Final = 12
@@ -51,11 +53,23 @@ def _typeset_header(grid: Grid, filled: list[int]) -> list[int]:
         return []
     if not header:
         return []
-    below = [cell for line in (cells, *lines) for cell in line if cell.left]
-    texts = [visible_text(view, cell.source).strip() for cell in below]
-    worded = [text for text in texts if any(map(str.isalnum, text))]
-    figures = sum(_FIGURE.fullmatch(text) is not None for text in worded)
-    return filled[: len(header)] if 2 * figures > len(worded) else []
+    below = [cell for line in (cells, *lines) for cell in line]
+    texts = [(cell.left, visible_text(view, cell.source).strip()) for cell in below]
+    worded = [(left, text) for left, text in texts if any(map(str.isalnum, text))]
+    if _mostly([_FIGURE.fullmatch(text) for left, text in worded if left]):
+        return filled[: len(header)]
+    # One column of dates or amounts will do, under words that are plainly neither.
+    names = {cell.left: visible_text(view, cell.source).strip() for cell in header[-1]}
+    if len(names) > 1 and not any(_AMOUNT.match(name) for name in names.values()):
+        for column in [left for left, name in names.items() if not _DIGIT.search(name)][:_SAMPLE]:
+            values = [_DIGIT.search(text) for left, text in worded if left == column]
+            if len(values) > 1 and _mostly(values):
+                return filled[: len(header)]
+    return []
+
+
+def _mostly(matches: list[re.Match[str] | None]) -> bool:
+    return 2 * matches.count(None) < len(matches)
 
 
 def _is_bold(view: View, cell: int) -> bool:

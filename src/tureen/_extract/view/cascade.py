@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Final
 
 from tureen._core import DROP_FIRST_NEWLINE, Rows, Visitor, attribute_of, parent
 from tureen._extract.images import stands_alone
+from tureen._extract.players import player_link
 from tureen._extract.view.conventions import (
     BY_NAME,
     BY_ROLE,
@@ -15,6 +16,7 @@ from tureen._extract.view.conventions import (
     LINE_NUMBER,
     LOWERED,
     RAISED,
+    SELF_CONTAINED,
     STATES_OF_ITEMS,
     TASK,
     TEX,
@@ -33,6 +35,7 @@ from tureen._extract.view.roles import (
     KEEP_SPACES,
     KEPT_TEXT,
     LINE_BREAK,
+    PLAYERS,
     ROLES,
     SVG_ROLES,
     TEXT,
@@ -71,7 +74,7 @@ _PASSED_ON: Final = {
     "svg": _IN_SVG,
 }
 # The role of these depends on more than their name.
-_IT_DEPENDS: Final = frozenset({"amp-img", "dialog", "noscript", "script", "title"})
+_IT_DEPENDS: Final = PLAYERS | {"amp-img", "dialog", "noscript", "script", "title"}
 _FEW_ROWS: Final = 16
 _SPECIAL_NAMES: Final = _IT_DEPENDS.union(_PASSED_ON, BY_NAME)
 
@@ -105,7 +108,9 @@ class _Cascade(Visitor):
         above = self._inherited[-1]
         inherited = above & ~_IS_ITEM
         role, kinds = ROLES.get(name, INLINE), 0
+        is_opaque = False
         if name in _SPECIAL_NAMES:
+            is_opaque = name == "amp-img" or (name in PLAYERS and row > 0)
             role, kinds = self._role_in_context(row, name, role), BY_NAME.get(name, 0)
             inherited |= _PASSED_ON.get(name, 0)
             if name == "script" and role == INLINE:
@@ -128,7 +133,7 @@ class _Cascade(Visitor):
             role = BLOCK
         if inherited & _INVISIBLE:
             kinds = 0
-            if role == LINE_BREAK or name == "img":
+            if role == LINE_BREAK or name == "img" or name in PLAYERS:
                 role = HIDDEN
         if role == HIDDEN:
             if row:
@@ -144,7 +149,7 @@ class _Cascade(Visitor):
                 inherited |= _PASSED_ON["pre"]
             self._layout.add_kinds(row, kinds)
         self._roles[row] = role
-        if name == "amp-img":  # What it holds is for browsers that lack it.
+        if is_opaque:
             return False
         self._inherited.append(inherited)
         return True
@@ -153,6 +158,8 @@ class _Cascade(Visitor):
         rows = self._rows
         if name == "amp-img":
             rows.rename(row, "img")
+        elif name in PLAYERS and row:
+            return INLINE if player_link(rows, row)[1] else HIDDEN
         elif name == "dialog" and not rows.has_attribute(row, "open"):
             return HIDDEN
         elif name == "title" and rows.name(0) == "head":
@@ -240,7 +247,9 @@ def _kinds_by_style(style: Style, role: int, above: int) -> int:
         return kinds
     if style.shift:
         return kinds | (RAISED if style.shift > 0 else LOWERED)
-    return kinds | INDENTED if style.is_indented else kinds
+    return (
+        kinds | (INDENTED if style.is_indented else 0) | (SELF_CONTAINED if style.is_moved else 0)
+    )
 
 
 def _displayed(role: int, display: str) -> int:

@@ -18,13 +18,15 @@ from tureen._extract.view.roles import BLOCK, CELL, CELLS, HIDDEN, INLINE, KEPT_
 _LINE_NUMBERS: Final = re.compile(r"[\s\d:|.]*")
 _SAYS_COPY: Final = re.compile(r"(?i)copy(?!right)|copied|clipboard")
 _IS_COPY: Final = re.compile(r"(?i)(?:copy(?: code| to clipboard)?|copied!?|\s)+")
+_IS_BUTTON: Final = re.compile(r"(?i)btn|button")
+_INDENTATION: Final = re.compile(r"(?m)^[ \xa0]+")
 _LANGUAGE_CLASS: Final = re.compile(
     r"(?:^|\s)(?:lang(?:uage)?-|highlight-(?:source-)?|brush:\s*|(?:sourceCode|hljs)\s+(?!lang))"
     r"([\w+#.-]+)"
 )
 # How many rows to look through, around the start of some code, to learn its language.
 _NEARBY: Final = 6
-_LABELS: Final = ("class", "aria-label", "title")
+_LABELS: Final = ("class", "role", "aria-label", "title")
 _TABLE_PARTS: Final = frozenset({"table", "tbody", "tr"})
 # How many rows a button or a blank line has at most, and how far a button is from its code.
 _SMALL: Final = 24
@@ -39,8 +41,10 @@ def tidy_code(layout: Layout) -> None:
     if not blocks:
         return
     ends = [rows.end(block) for block in blocks]
-    for row in layout.of_kind(LINE_NUMBER | COPY_BUTTON | CODE_TRIM):
-        if not row or layout.roles[row] == HIDDEN:
+    for row in range(1, len(rows)):
+        if layout.roles[row] < INLINE or layout.roles[row] == HIDDEN:
+            continue
+        if not layout.hinted_kinds(row) & (LINE_NUMBER | COPY_BUTTON | CODE_TRIM):
             continue
         near = bisect_left(ends, row - _SMALL)
         if near == len(blocks) or blocks[near] > rows.end(row) + _SMALL:
@@ -56,7 +60,7 @@ def tidy_code(layout: Layout) -> None:
 
 def _is_furniture(layout: Layout, row: int, is_inside: bool) -> bool:
     """Whether an element in or beside some code numbers its lines, or copies it."""
-    rows, kinds = layout.rows, layout.kinds[row]
+    rows, kinds = layout.rows, layout.hinted_kinds(row)
     if kinds & LINE_NUMBER and not kinds & (CODE_BLOCK | CODE_LINE):
         # Prism and VitePress give such classes to the code and its lines, too.
         if rows.name(row) == "code" or (not is_inside and rows.end(row) == row + 1):
@@ -67,16 +71,20 @@ def _is_furniture(layout: Layout, row: int, is_inside: bool) -> bool:
     if not kinds & COPY_BUTTON or rows.end(row) - row > _SMALL:
         return False
     text = layout.joined_strings(row).strip()
-    if rows.name(row) != "button":
-        return len(text) < 40 and _IS_COPY.fullmatch(text) is not None
-    labels = " ".join([text, *[layout.attribute(row, key) for key in _LABELS]])
-    return is_inside or _SAYS_COPY.search(labels) is not None
+    labels = " ".join([layout.attribute(row, key) for key in _LABELS])
+    if rows.name(row) == "button":
+        return is_inside or _SAYS_COPY.search(f"{text} {labels}") is not None
+    if len(text) >= 40 or rows.named({"code", "pre"}, row, rows.end(row)):
+        return False
+    return bool(
+        _IS_COPY.fullmatch(text) or (_SAYS_COPY.search(labels) and _IS_BUTTON.search(labels))
+    )
 
 
 def _is_trim(layout: Layout, row: int, blocks: list[int]) -> bool:
     """Whether an element is a blank overlay, or only says what the code's own class does."""
     rows = layout.rows
-    if not layout.kinds[row] & CODE_TRIM or rows.end(row) - row > _SMALL:
+    if not layout.kinds.get(row, 0) & CODE_TRIM or rows.end(row) - row > _SMALL:
         return False
     label = layout.joined_strings(row).strip()
     if not label:
@@ -113,7 +121,7 @@ def _holds_only_numbers(layout: Layout, top: int) -> bool:
             return False
         if (
             row > top + _SMALL
-            and layout.kinds.get(row, 0) & LINE_NUMBER
+            and layout.hinted_kinds(row) & LINE_NUMBER
             and layout.rows.end(row) - row > _SMALL
         ):
             return False  # It is judged by itself, and deep nests of them stay linear.
@@ -190,6 +198,8 @@ def _set_lines(layout: Layout, block: int) -> None:
     for row in range(block + 1, stop):
         role = roles[row]
         if role == KEPT_TEXT:
+            if "\xa0" in (text := rows.text(row)):  # Some highlighters indent with these.
+                rows.set_text(row, _INDENTATION.sub(lambda found: " " * len(found[0]), text))
             if row in line_ends:
                 rows.set_text(row, rows.text(row).removeprefix("\n"))
             continue

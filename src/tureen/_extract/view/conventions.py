@@ -3,6 +3,7 @@
 To teach the view another tool's habit, add a row here.
 """
 
+import re
 from typing import Final
 
 from tureen._core import split_tokens
@@ -49,7 +50,6 @@ BY_NAME: Final = _table(
     [
         (RAISED, "sup"),
         (LOWERED, "sub"),
-        (SELF_CONTAINED, "a del ins s strike"),
         (QUOTED, "q"),
         (FORMULA, "math m:math mml:math mjx-container"),
         (FORMULA, "alternatives inline-formula"),  # JATS
@@ -64,9 +64,6 @@ _BY_CLASS: Final = _table(
     [
         (RAISED, "sup super superscript"),
         (LOWERED, "subscript"),
-        (FOOTNOTE_MARK, "footnote-ref footnoteRef footnote-reference footnote-anchor footnote"),
-        (FOOTNOTE_MARK, "footnote-mark footnote-marker fnref fn noteref fnanchor sdfootnoteanc"),
-        (FOOTNOTE_MARK, "MsoFootnoteReference MsoEndnoteReference"),  # Word
         (FORMULA, "katex katex-display"),
         (FORMULA, "mwe-math-element"),  # MediaWiki
         (FORMULA | FORMULA_FRAME, "MathJax MathJax_CHTML MathJax_SVG MathJax_MathML"),
@@ -90,13 +87,20 @@ _BY_CLASS: Final = _table(
         (TICK_BOX, "checkbox-on checkbox-off"),  # Notion
     ]
 )
-_BY_PART_OF_A_CLASS: Final = [
-    ("copy", COPY_BUTTON),
-    ("Copy", COPY_BUTTON),
-    ("ineNumber", LINE_NUMBER),
+#: By the `role` attribute.
+BY_ROLE: Final = {"img": WIDGET, "checkbox": TICK_BOX, "button": COPY_BUTTON}
+
+# Searching for these is slow, so it is done only beside code, and where two numbers touch.
+_BY_PATTERN: Final = [
+    (re.compile(source), kind)
+    for kind, source in [
+        (COPY_BUTTON, r"(?i)copy"),
+        (LINE_NUMBER, r"(?i)line[-_]?n(?:o|um(?!s))"),
+        (FOOTNOTE_MARK, r"(?i)note-?(?:ref|mark|anc)|(?<!\S)(?:fn|fnref|fnanchor|footnote)(?!\S)"),
+        (SELF_CONTAINED, r"(?i)frac|cents|decimal|count|badge|price|ref|cit[ae]|\b(?:sub|num)\b"),
+    ]
 ]
-#: By the `role` attribute (ARIA and DPUB-ARIA).
-BY_ROLE: Final = {"doc-noteref": FOOTNOTE_MARK, "img": WIDGET, "checkbox": TICK_BOX}
+SELF_CONTAINED_NAMES: Final = frozenset("a cite del ins label s small strike time".split())
 
 #: How the address of a link to a footnote starts.
 FOOTNOTE_TARGETS: Final = (
@@ -105,6 +109,7 @@ FOOTNOTE_TARGETS: Final = (
 #: Attributes that make a link a footnote's mark, with the values that do.
 FOOTNOTE_ATTRIBUTES: Final = {
     "epub:type": ("noteref",),
+    "role": ("doc-noteref",),
     "rel": ("footnote",),
     "ref-type": ("fn", "table-fn", "bibr", "aff"),  # JATS
 }
@@ -122,7 +127,8 @@ def kinds_of_classes(classes: str) -> int:
     kinds = 0
     for token in split_tokens(classes):
         kinds |= _BY_CLASS.get(token, 0)
-    for part, kind in _BY_PART_OF_A_CLASS:
-        if part in classes:
-            kinds |= kind
     return kinds
+
+
+def kinds_by_pattern(classes: str) -> int:
+    return sum([kind for pattern, kind in _BY_PATTERN if pattern.search(classes)])

@@ -8,7 +8,7 @@ from tureen._extract.view.conventions import FORMULA, FORMULA_FRAME, TEX
 from tureen._extract.view.drawn_math import katex_text, mathjax_text
 from tureen._extract.view.layout import Formula, Layout
 from tureen._extract.view.mathml import all_text, linear_text, local_name
-from tureen._extract.view.numbers import ends_with_a_digit
+from tureen._extract.view.numbers import would_join_a_number
 from tureen._extract.view.roles import BLOCK, BOX, HIDDEN, INLINE, KEPT_TEXT, TEXT
 
 _MATH: Final = frozenset({"math", "m:math", "mml:math"})
@@ -45,7 +45,7 @@ def read_formulas(layout: Layout) -> None:
             formula = _from_drawing(layout, row, maths)
         if formula is None:
             continue
-        if formula.text[:1].isdecimal() and ends_with_a_digit(layout, row):
+        if would_join_a_number(layout, row, formula.text):
             layout.roles[row] = max(layout.roles[row], BOX)  # 3 and 1/2 must not read as 31/2.
         if rows.name(row) == "script":
             _take_over_frames(layout, row, frames, formula)

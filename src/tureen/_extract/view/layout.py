@@ -1,6 +1,7 @@
 """The rows of a subtree, with what is known of how each is shown."""
 
 from tureen._core import Rows
+from tureen._extract.view.conventions import kinds_by_pattern
 from tureen._extract.view.roles import HIDDEN, KEPT_TEXT
 from tureen._extract.view.styles import Style
 
@@ -38,6 +39,7 @@ class Layout:
         self.ticks: dict[int, str] = {}
         self.skipped_cells: set[int] = set()
         self._text_before: list[int] = []
+        self._hints: dict[str, int] = {}
 
     def attribute(self, row: int, name: str) -> str:
         """A tag's attribute, or "" if it has none."""
@@ -46,6 +48,13 @@ class Layout:
     def add_kinds(self, row: int, kinds: int) -> None:
         self.kinds[row] = kinds | self.kinds.get(row, 0)
         self._kinds_present |= kinds
+
+    def hinted_kinds(self, row: int) -> int:
+        """A row's kinds, with those that a part of its class suggests."""
+        classes = self.attribute(row, "class")
+        if classes not in self._hints:
+            self._hints[classes] = kinds_by_pattern(classes)
+        return self._hints[classes] | self.kinds.get(row, 0)
 
     def of_kind(self, kind: int) -> list[int]:
         if not kind & self._kinds_present:

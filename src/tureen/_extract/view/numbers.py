@@ -11,9 +11,10 @@ from tureen._extract.view.conventions import (
     LOWERED,
     RAISED,
     SELF_CONTAINED,
+    SELF_CONTAINED_NAMES,
 )
 from tureen._extract.view.layout import Layout
-from tureen._extract.view.roles import HIDDEN, INLINE, KEPT_TEXT, TEXT
+from tureen._extract.view.roles import HIDDEN, KEPT_TEXT, TEXT
 
 RAISED_DIGITS: Final = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 LOWERED_DIGITS: Final = "₀₁₂₃₄₅₆₇₈₉"
@@ -52,49 +53,73 @@ def _has_glyphs(text: str, is_raised: bool) -> bool:
 
 
 def keep_numbers_apart(layout: Layout) -> None:
+    rows, left = layout.rows, -1
+    for row, role in enumerate(layout.roles):
+        if role > HIDDEN:
+            left = -1
+        elif role <= KEPT_TEXT and (text := rows.text(row)):
+            if left >= 0 and text[0].isalnum():
+                _part_touching(layout, left, row)
+            left = row if ord(text[-1]) > ord(" ") else -1
     # Inner scripts come first, so an outer one finds their characters, and adds brackets.
-    for row in reversed(layout.of_kind(RAISED | LOWERED | FOOTNOTE_MARK | SELF_CONTAINED)):
-        if not row or layout.roles[row] == HIDDEN:
-            continue
-        kinds = layout.kinds[row]
-        if kinds & (RAISED | LOWERED):
-            _write_script(layout, row, bool(kinds & RAISED))
-        elif layout.roles[row] == INLINE:
-            _write_link(layout, row, kinds)
-
-
-def part_indented(layout: Layout) -> None:
-    """Put a space where a style leaves one, as filings do after a bullet or a note's number."""
-    for row in layout.of_kind(INDENTED):
+    for row in reversed(layout.of_kind(RAISED | LOWERED)):
+        if row and layout.roles[row] != HIDDEN:
+            _write_script(layout, row, bool(layout.kinds[row] & RAISED))
+    for row in layout.of_kind(INDENTED):  # As filings do after a bullet or a note's number.
         first = _nearest(layout, row + 1, 1)
-        if 0 <= first < layout.rows.end(row) and layout.roles[first] == TEXT:
-            layout.rows.set_text(first, " " + layout.rows.text(first))
+        if 0 <= first < rows.end(row) and layout.roles[first] == TEXT:
+            rows.set_text(first, " " + rows.text(first))
 
 
-def _write_link(layout: Layout, row: int, kinds: int) -> None:
-    first = _nearest(layout, row + 1, 1)
-    if not 0 <= first < layout.rows.end(row):
+def _part_touching(layout: Layout, left: int, right: int) -> None:
+    """Where only inline tags stand between two strings, raise a footnote's mark or add a space."""
+    rows = layout.rows
+    before, text = rows.text(left)[-1], rows.text(right)
+    are_digits = before.isdigit() and text[0].isdecimal()
+    are_words = text[0].isupper() and (before.islower() or before.isdecimal())
+    if before in "([{,-–" or not (are_words or text[0].isdecimal() or len(text) == 1):
         return
-    text = layout.rows.text(first)
-    if len(text) > 1 and not text[0].isdecimal() and not text[-1].isdecimal():
-        return
-    before = _text(layout, _nearest(layout, row - 1, -1))[-1:]
-    is_attached = bool(before.strip()) and before not in "([{,-–"
-    if is_attached and (kinds & FOOTNOTE_MARK or _is_footnote_link(layout, row)):
-        _write_script(layout, row, True)
-    elif before.isdecimal() and text[0].isdecimal():
-        layout.rows.set_text(first, " " + text)
-    elif layout.rows.name(row) != "a" and text[-1].isdecimal():
-        after = _nearest(layout, layout.rows.end(row), 1)
-        if layout.rows.end(row) == first + 1 and _text(layout, after)[:1].isdecimal():
-            layout.rows.set_text(first, text + " ")
+    opened = [row for row in range(max(left, right - _REACH), right) if rows.end(row) > right]
+    closed = [row for row in range(max(left - _REACH, 0), left) if left < rows.end(row) <= right]
+    marks = [row for row in opened if _is_footnote_mark(layout, row)]
+    is_apart = False
+    if are_digits:
+        # Raising one of the two is enough.
+        is_apart = any(_is_self_contained(layout, row) for row in opened + closed) and (
+            _has_script(layout, closed) or not _has_script(layout, opened)
+        )
+    elif are_words and not marks:  # A style sheet parts the links of a menu.
+        one, two = _address(layout, closed), _address(layout, opened)
+        is_apart = one is not None and two is not None and one != two
+    if marks:
+        _write_script(layout, marks[0], True)
+    if is_apart:
+        rows.set_text(right, " " + rows.text(right))
 
 
-def _is_footnote_link(layout: Layout, row: int) -> bool:
+def _address(layout: Layout, tags: list[int]) -> str | None:
+    links = [row for row in tags if layout.rows.name(row) == "a"]
+    return layout.rows.attribute(links[0], "href") if links else None
+
+
+def _is_self_contained(layout: Layout, row: int) -> bool:
+    is_named = layout.rows.name(row) in SELF_CONTAINED_NAMES
+    return is_named or bool(layout.hinted_kinds(row) & (SELF_CONTAINED | FOOTNOTE_MARK))
+
+
+def _has_script(layout: Layout, tags: list[int]) -> bool:
+    return any(
+        layout.kinds.get(row, 0) & (RAISED | LOWERED) or _is_footnote_mark(layout, row)
+        for row in tags
+    )
+
+
+def _is_footnote_mark(layout: Layout, row: int) -> bool:
     for key, values in FOOTNOTE_ATTRIBUTES.items():
         if layout.attribute(row, key) in values:
             return True
-    return layout.attribute(row, "href").lower().startswith(FOOTNOTE_TARGETS)
+    is_link = layout.attribute(row, "href").lower().startswith(FOOTNOTE_TARGETS)
+    return is_link or bool(layout.hinted_kinds(row) & FOOTNOTE_MARK)
 
 
 def _write_script(layout: Layout, row: int, is_raised: bool) -> None:
@@ -145,9 +170,11 @@ def _part_from_numbers(layout: Layout, row: int) -> None:
             rows.set_text(right, " " + rows.text(right))
 
 
-def ends_with_a_digit(layout: Layout, row: int) -> bool:
-    """Whether the text that is seen before a row does."""
-    return _text(layout, _nearest(layout, row - 1, -1))[-1:].isdecimal()
+def would_join_a_number(layout: Layout, row: int, text: str) -> bool:
+    """Whether digits would meet, if some text stood in an element's place."""
+    before = _text(layout, _nearest(layout, row - 1, -1))[-1:] + text[:1]
+    after = text[-1:] + _text(layout, _nearest(layout, layout.rows.end(row), 1))[:1]
+    return any(len(pair) == 2 and pair.isdecimal() for pair in (before, after))
 
 
 def _nearest(layout: Layout, row: int, step: int) -> int:

@@ -20,6 +20,8 @@ PARAGRAPH: Final = 9
 HEADINGS: Final = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 LISTS: Final = frozenset({"ul", "ol", "menu", "dir"})
 CODE_BLOCKS: Final = frozenset({"pre", "listing", "plaintext", "xmp"})
+#: These are seen, but what they hold is only for browsers that cannot show them.
+PLAYERS: Final = frozenset({"audio", "iframe", "video"})
 KEEP_SPACES: Final = CODE_BLOCKS | {"textarea", "script", "style"}
 
 _BLOCKS: Final = """address article aside blockquote body caption center dd details dialog

@@ -13,7 +13,7 @@ _SHIFTS: Final = {"super": 1, "sub": -1}
 # These raise or lower text only if it is made smaller too.
 _SHIFTS_IF_RESIZED: Final = {"top": 1, "text-top": 1}
 _IS_BOLD: Final = {
-    **dict.fromkeys("normal initial lighter 100 200 300 400 500".split(), False),
+    **dict.fromkeys("normal initial lighter 100 200 300 350 400 450 500".split(), False),
     **dict.fromkeys("bold bolder 600 700 800 900".split(), True),
 }
 _IS_ITALIC: Final = {"normal": False, "initial": False, "italic": True, "oblique": True}
@@ -24,6 +24,7 @@ class Style:
 
     Attributes:
         shift: 1 for a superscript, -1 for a subscript, or else 0.
+        is_moved: Whether it stands off the line, though perhaps not as a script.
         is_indented: Whether there is a gap on its left.
         is_set_apart: Whether it is padded or cannot be selected, as line numbers are.
     """
@@ -33,11 +34,17 @@ class Style:
         self.display = declared.get("display", "")
         self.visibility = declared.get("visibility", "")
         self.white_space = declared.get("white-space", "")
+        self.list_style = declared.get("list-style-type") or declared.get("list-style", "")
+        weight = declared.get("font-weight") or declared.get("font", "")
+        self.inherits_weight = weight in ("inherit", "unset")
         self.is_bold = _IS_BOLD.get(declared.get("font-weight", ""))
         if self.is_bold is None and " " in declared.get("font", ""):  # It resets the weight.
             self.is_bold = any(_IS_BOLD.get(word) for word in declared["font"].split())
         self.is_italic = _IS_ITALIC.get(declared.get("font-style", ""))
-        self.is_undecorated = declared.get("text-decoration", "") == "none"
+        lines = declared.get("text-decoration-line") or declared.get("text-decoration", "")
+        self.is_undecorated, self.is_struck = lines == "none", "line-through" in lines
+        offset = declared.get("top") or declared.get("bottom") or declared.get("vertical-align", "")
+        self.is_moved = offset in _SHIFTS_IF_RESIZED or bool(_GAP.match(offset.lstrip("-")))
         self.shift = _shift(declared)
         self.is_indented = bool(
             _GAP.match(declared.get("padding-left", ""))

@@ -11,7 +11,7 @@ from tureen._extract.view.composition import Composition, needs_composing
 from tureen._extract.view.formulas import read_formulas
 from tureen._extract.view.implied_ends import end_unclosed
 from tureen._extract.view.layout import Layout
-from tureen._extract.view.numbers import keep_numbers_apart, part_indented
+from tureen._extract.view.numbers import keep_numbers_apart
 from tureen._extract.view.widgets import read_widgets
 from tureen._extract.view.xml_layout import rename_as_html
 
@@ -47,12 +47,10 @@ class View(Layout):
             present = rows.distinct_names()
         end_unclosed(rows, present)
         assign_roles(self, tag, foreign, {rows.row_of(match) for match in matches})
-        if self.kinds:
-            read_formulas(self)
-            tidy_code(self)
-            keep_numbers_apart(self)
-            part_indented(self)
-            read_widgets(self)
+        read_formulas(self)
+        tidy_code(self)
+        keep_numbers_apart(self)
+        read_widgets(self)
 
     def tag(self, row: int) -> Tag:
         """The user's own tag for a row."""

@@ -21,7 +21,7 @@ _REACH: Final = 12
 def read_widgets(layout: Layout) -> None:
     _add_quotation_marks(layout)
     _read_ticks(layout)
-    if CELL in layout.roles and layout.of_kind(WIDGET):
+    if CELL in layout.roles and _has_widgets(layout):
         finder = _WidgetsInCells(layout)
         finder.enter(0)
         layout.rows.visit(finder)
@@ -32,6 +32,14 @@ def read_widgets(layout: Layout) -> None:
         for cell, row in [pair for pair in finder.found if not layout.has_text(pair[0])]:
             _show(layout, row, collapse(_description(layout, cell, row)).strip())
     layout.forget_lengths()
+
+
+def _has_widgets(layout: Layout) -> bool:
+    rows = layout.rows
+    for row in rows.named({"i", "span"}):
+        if rows.end(row) == row + 1 and rows.has_attribute(row, "class"):  # A style sheet's icon.
+            layout.add_kinds(row, WIDGET)
+    return bool(layout.of_kind(WIDGET))
 
 
 def _show(layout: Layout, row: int, text: str) -> None:

@@ -25,6 +25,7 @@ _FORMATTING: Final = {
     **{name: name for name in "b em i strong sub sup u".split()},
     **{"italic": "i", "bold": "b", "monospace": "code", "strike": "s", "break": "br"},
     **{"emphasis": "em", "superscript": "sup", "subscript": "sub", "lb": "br"},
+    **{"super": "sup", "named-content": "span"},
     **dict.fromkeys("underline overline sc roman sans-serif styled-content hi".split(), "span"),
 }
 # Word splits a sentence, and even a word, into these.
@@ -117,7 +118,8 @@ class _Renamer:
                 self._inline.add(row)
             return False
         self._inline.add(row)
-        rows.rename(row, _FORMATTING.get(name, "span"))
+        rendition = rows.attribute(row, "rend") if name == "hi" else None  # TEI
+        rows.rename(row, _FORMATTING.get(rendition or name, "span"))
         if name not in _FORMATTING:
             self._layout.add_kinds(row, SELF_CONTAINED)
         return name not in _FORMATTING and name != "xref"
