@@ -5,22 +5,14 @@ from __future__ import annotations
 from bisect import bisect_left
 from typing import TYPE_CHECKING, Any, Final
 
-from tureen._core import EVERYTHING, Rows, Visitor, at, cached, root, split_tokens, walk
+from tureen._core import EVERYTHING, Rows, at, cached, root, split_tokens, walk
 from tureen._extract.images import image_address
 from tureen._extract.links import resolve_at
 from tureen._extract.page_scan import with_plain_newlines
+from tureen._extract.text.writer import visible_text
 from tureen._extract.view.implied_ends import end_unclosed
-from tureen._extract.view.roles import (
-    BLOCK,
-    BOX,
-    CELL,
-    CELLS,
-    LINE_BREAK,
-    PARAGRAPH,
-    ROLES,
-    is_text,
-)
-from tureen._extract.view.spaces import collapse
+from tureen._extract.view.layout import Layout
+from tureen._extract.view.roles import BLOCK, BOX, HIDDEN, INLINE, ROLES, TEXT, is_text
 from tureen.exceptions import LimitExceeded
 
 if TYPE_CHECKING:
@@ -33,8 +25,12 @@ _URL_SOURCES: Final = {
     "object": "data",
 }
 _SOURCES: Final = {"meta": "content", "data": "value", "meter": "value", "time": "datetime"}
-_NO_TEXT: Final = frozenset({"noscript", "script", "style"})
-_NEWLINES: Final = {LINE_BREAK: 1, CELLS: 1, BLOCK: 1, PARAGRAPH: 2}
+# Unlike `to_text()`, a value has what is hidden, as data often is.
+_ROLES: Final = {
+    **{name: role for name, role in ROLES.items() if role != HIDDEN},
+    **dict.fromkeys(["noscript", "script", "style"], HIDDEN),
+    **{"br": BLOCK, "tr": BLOCK, "table": BLOCK, "td": BOX, "th": BOX},
+}
 # With itemref or nested properties, a small page can stand for a vast result.
 _MOST_STEPS: Final = 200_000
 _STEPS_PER_ROW: Final = 20
@@ -77,6 +73,16 @@ class _Page:
             and (rows.has_attribute(row, "itemprop") or rows.has_attribute(row, "itemscope"))
         ]
         self._ids: dict[str | None, int] | None = None
+        self._layout = Layout(rows)
+
+    def text(self, top: int) -> str:
+        rows, roles = self.rows, self._layout.roles
+        for row in rows.without_templates(top):
+            if rows.is_tag(row):
+                roles[row] = _ROLES.get(rows.name(row), INLINE)
+            elif is_text(rows.traits(row).node_class):
+                roles[row] = TEXT
+        return visible_text(self._layout, top).strip()
 
     def is_live(self, row: int) -> bool:
         """Whether a row is among them, with what it holds."""
@@ -172,9 +178,7 @@ class _Reader:
                 return value
         if name in _URL_SOURCES or name == "meta":
             return ""
-        writer = _TextWriter(rows)
-        rows.visit(writer, row)
-        text = writer.finish()
+        text = self._page.text(row)
         self._spend(rows.end(row) - row + len(text) // 100)
         return text
 
@@ -198,39 +202,3 @@ def _add(item: dict[str, Any], name: str, value: object) -> None:
         item[name].append(value)
     else:
         item[name] = [item[name], value]
-
-
-class _TextWriter(Visitor):
-    """An element's text, in lines. Unlike `to_text()` it has what is hidden, as data often is."""
-
-    def __init__(self, rows: Rows) -> None:
-        self._rows = rows
-        self._lines: list[str] = []
-        self._line: list[str] = []
-        self._newlines = 0
-
-    def enter(self, row: int) -> bool:
-        self.leave(row)
-        return self._rows.name(row) not in _NO_TEXT and not self._rows.is_template(row)
-
-    def leave(self, row: int) -> None:
-        role = ROLES.get(self._rows.name(row), -1)
-        if role in _NEWLINES:
-            self._end_line()
-            self._newlines = max(self._newlines, _NEWLINES[role])
-        elif role == CELL or role == BOX:
-            self._line.append(" ")
-
-    def text(self, row: int) -> None:
-        if is_text(self._rows.traits(row).node_class):
-            self._line.append(self._rows.text(row))
-
-    def finish(self) -> str:
-        self._end_line()
-        return "".join(self._lines).strip()
-
-    def _end_line(self) -> None:
-        if line := collapse("".join(self._line)):
-            self._lines.append("\n" * self._newlines + line)
-            self._newlines = 0
-        self._line.clear()

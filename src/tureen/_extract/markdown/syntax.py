@@ -74,22 +74,21 @@ def escape_prose(text: str) -> str:
     for found in _TEX.finditer(text):
         tex = (found[1] or found[2] or found[3] or found[4]).strip()
         if found[1] or _TEX_SYNTAX.search(tex):
-            parts.append(_escape_around_urls(text[done : found.start()]))
-            parts.append(formula(tex, bool(found[2] or found[3])))
+            before = _escape_around_urls(text[done : found.start()])
+            parts += before, formula(tex, bool(found[2] or found[3]))
             done = found.end()
     return "".join(parts) + _escape_around_urls(text[done:])
 
 
 def _escape_around_urls(text: str) -> str:
     """A backslash would become part of a bare URL (6.9)."""
-    if "://" not in text and "www." not in text:
-        return escape(text)
+    if not _has_any(text, _ANY_INLINE_MARKUP):
+        return text
     parts: list[str] = []
     done = 0
-    for found in _BARE_URL.finditer(text):
+    for found in _BARE_URL.finditer(text) if "://" in text or "www." in text else ():
         if escape(found[0]) != found[0]:
-            parts.append(escape(text[done : found.start()]))
-            parts.append(_closed_url(found[0]))
+            parts += escape(text[done : found.start()]), _closed_url(found[0])
             done = found.end()
     return "".join(parts) + escape(text[done:])
 

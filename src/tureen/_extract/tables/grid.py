@@ -4,7 +4,6 @@ from typing import Final
 
 from tureen._extract.view.roles import HIDDEN
 from tureen._extract.view.view import View
-from tureen._support import ASCII_SPACES
 from tureen.exceptions import LimitExceeded
 
 MAX_SLOTS: Final = 10_000_000
@@ -64,7 +63,6 @@ class Grid:
         self, sources: list[int], above: list[tuple[int, int, int]], number: int, room: int
     ) -> list[tuple[int, int, int]]:
         """Add a line, and return the cells that reach below it. None leaves its row group."""
-        rows = self.view.rows
         line = []
         below = [span for span in above if span[2] > number]
         left = passed = 0
@@ -72,14 +70,11 @@ class Grid:
             while passed < len(above) and above[passed][0] <= left:
                 left = max(left, above[passed][1])
                 passed += 1
-            right, height = left + 1, 1
-            if colspan := rows.attribute(source, "colspan"):
-                right = left + min(parse_count(colspan) or 1, _MAX_COLSPAN)
-            rowspan = rows.attribute(source, "rowspan")
-            if rowspan and (count := parse_count(rowspan)) is not None:
-                height = min(count, _MAX_ROWSPAN, room) or room
-                if height > 1:
-                    below.append((left, right, number + height - 1))
+            right = left + min(max(self.view.integer(source, "colspan", 1), 1), _MAX_COLSPAN)
+            rowspan = self.view.integer(source, "rowspan", 1)
+            height = 1 if rowspan < 0 else min(rowspan, _MAX_ROWSPAN, room) or room
+            if height > 1:
+                below.append((left, right, number + height - 1))
             line.append(Cell(source, left, right, height))
             left = right
         self.lines.append(line)
@@ -103,13 +98,6 @@ class Grid:
             gone = {cell.left for line in self.lines for cell in line}
             gone.difference_update(self.starting_columns())
         return [column for column in range(self.width) if column not in gone]
-
-
-def parse_count(value: str) -> int | None:
-    """The number that a value starts with (HTML, 2.3.4.2), or None. Ten digits are read at most."""
-    text = value.lstrip(ASCII_SPACES).removeprefix("+")
-    digits = text[: len(text) - len(text.lstrip("0123456789"))]
-    return int(digits.lstrip("0")[:10] or 0) if digits else None
 
 
 def _row_groups(view: View, top: int) -> list[tuple[str, list[list[int]]]]:

@@ -75,7 +75,7 @@ def _mostly(matches: list[re.Match[str] | None]) -> bool:
 def _is_bold(view: View, cell: int) -> bool:
     """Whether a cell's first words are."""
     rows = view.rows
-    row = next((at for at in view.strings(cell) if rows.text(at).strip()), cell)
+    row = [*view.worded_strings(cell), cell][0]
     while row >= 0 and rows.name(row) != "table":
         style = view.styles.get(row)
         if style is not None and style.is_bold is not None:

@@ -7,7 +7,6 @@ from bisect import bisect_left
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
-from tureen._core import Visitor
 from tureen._extract.text.writer import TextWriter
 from tureen._extract.view.numbers import LOWERED_DIGITS, RAISED_DIGITS
 from tureen._extract.view.roles import HIDDEN
@@ -35,9 +34,11 @@ def find_by_text(tag: Tag, wanted: str | re.Pattern[str], name: Any) -> Tag | No
             return None
         earliest = first.start()
     failed = None
-    tags = _InnermostFirst(view)
-    view.rows.visit(tags)
-    for row in tags.found:
+    rows = view.rows
+    tags = [
+        row for row in range(len(rows) - 1, 0, -1) if view.roles[row] != HIDDEN and rows.name(row)
+    ]
+    for row in sorted(tags, key=rows.end):  # In the order of their end tags.
         low, high = bisect_left(sources, row), bisect_left(sources, view.rows.end(row))
         span = start, stop = (
             (offsets[worded[low]], offsets[worded[high - 1] + 1]) if low < high else (0, 0)
@@ -84,17 +85,3 @@ def _without_edges(pattern: re.Pattern[str]) -> re.Pattern[str] | None:
             return None
     loose = ("(?:)" if token in ("$", r"\b", r"\B", r"\Z", r"\z") else token for token in tokens)
     return re.compile("".join(loose), pattern.flags)
-
-
-class _InnermostFirst(Visitor):
-    """Lists the tags that are seen, in the order of their end tags."""
-
-    def __init__(self, view: View) -> None:
-        self._roles = view.roles
-        self.found: list[int] = []
-
-    def enter(self, row: int) -> bool:
-        return self._roles[row] != HIDDEN
-
-    def leave(self, row: int) -> None:
-        self.found.append(row)

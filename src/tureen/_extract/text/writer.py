@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from tureen._core import Visitor
+from tureen._extract.view.layout import Layout
 from tureen._extract.view.roles import (
     BOX,
     CELL,
@@ -28,7 +29,7 @@ def to_text(tag: Tag, skip: str | None = None) -> str:
     return visible_text(View(tag, skip))
 
 
-def visible_text(view: View, top: int = 0) -> str:
+def visible_text(view: Layout, top: int = 0) -> str:
     """The text inside one row of a view."""
     is_one_string = view.rows.end(top) == top + 2 and view.roles[top + 1] == TEXT
     if is_one_string and not view.ticks:  # Most cells.
@@ -50,7 +51,7 @@ class TextWriter(Visitor):
         sources: The row that each piece came from.
     """
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: Layout) -> None:
         self.pieces: list[str] = []
         self.sources: list[int] = []
         self._rows = view.rows

@@ -1,9 +1,14 @@
 """The rows of a subtree, with what is known of how each is shown."""
 
+import re
+from typing import Final
+
 from tureen._core import Rows
 from tureen._extract.view.conventions import kinds_by_pattern
 from tureen._extract.view.roles import HIDDEN, KEPT_TEXT
 from tureen._extract.view.styles import Style
+
+_INTEGER: Final = re.compile(r"(?a)\s*([-+]?)0*(\d{1,10})")
 
 
 class Formula:
@@ -45,6 +50,12 @@ class Layout:
         """A tag's attribute, or "" if it has none."""
         return self.rows.attribute(row, name) or ""
 
+    def integer(self, row: int, name: str, default: int) -> int:
+        """The number that an attribute starts with (HTML, 2.3.4.1), to ten digits at most."""
+        value = self.rows.attribute(row, name)
+        found = _INTEGER.match(value) if value else None
+        return int(found[1] + found[2]) if found else default
+
     def add_kinds(self, row: int, kinds: int) -> None:
         self.kinds[row] = kinds | self.kinds.get(row, 0)
         self._kinds_present |= kinds
@@ -73,6 +84,16 @@ class Layout:
     def strings(self, top: int) -> list[int]:
         """The rows of the text that is seen inside a row."""
         return [row for row in range(top + 1, self.rows.end(top)) if self.roles[row] <= KEPT_TEXT]
+
+    def worded_strings(self, top: int) -> list[int]:
+        return [row for row in self.strings(top) if self.rows.text(row).strip()]
+
+    def enclose(self, strings: list[int], opening: str, closing: str) -> None:
+        """Put marks round some worded strings, inside the white space at their ends."""
+        text = self.rows.text(strings[0])
+        self.rows.set_text(strings[0], text.removesuffix(text.lstrip()) + opening + text.lstrip())
+        text = self.rows.text(strings[-1])
+        self.rows.set_text(strings[-1], text.rstrip() + closing + text[len(text.rstrip()) :])
 
     def joined_strings(self, top: int) -> str:
         return "".join([self.rows.text(row) for row in self.strings(top)])

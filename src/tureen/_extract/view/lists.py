@@ -1,6 +1,5 @@
 """The numbers and letters of a list's items (HTML, 4.4.5 and 4.4.8)."""
 
-import re
 from typing import Final
 
 from tureen._extract.view.layout import Layout
@@ -14,7 +13,6 @@ _FIRST_LABELS: Final = {
     **{"decimal": "1", "lower-roman": "i", "upper-roman": "I"},
 }
 _ROMAN_DIGITS: Final = ["", *"0 00 000 01 1 10 100 1000 02".split()]
-_INTEGER: Final = re.compile(r"(?a)\s*([-+]?\d{1,9})")
 
 
 class Numbering:
@@ -28,16 +26,15 @@ class Numbering:
             if rows.has_attribute(row, "reversed"):
                 items = [at for at in rows.children(row) if layout.roles[at] != HIDDEN]
                 self.number, self._step = sum([rows.name(at) == "li" for at in items]), -1
-            self._jump(row, "start")
+            self.number = layout.integer(row, "start", self.number)
 
     def take(self, item: int) -> str:
         """The label of the next item, such as "2" or "iv", or "" if it has a bullet."""
         if not self._first:
             return ""
         first = self._first_label(item, self._first)
-        self._jump(item, "value")
-        self.current = number = self.number
-        self.number += self._step
+        self.current = number = self._layout.integer(item, "value", self.number)
+        self.number = number + self._step
         label = ""
         if first in ("a", "A"):
             while number > 0:
@@ -47,10 +44,6 @@ class Numbering:
             for letters, digit in zip(("m", "cdm", "xlc", "ivx"), f"{number:04}", strict=True):
                 label += "".join([letters[int(at)] for at in _ROMAN_DIGITS[int(digit)]])
         return first and ((label.upper() if first.isupper() else label) or str(number))
-
-    def _jump(self, row: int, key: str) -> None:
-        if (value := self._layout.attribute(row, key)) and (found := _INTEGER.match(value)):
-            self.number = int(found[1])
 
     def _first_label(self, row: int, inherited: str) -> str:
         style = self._layout.styles.get(row)

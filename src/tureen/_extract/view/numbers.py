@@ -127,7 +127,7 @@ def _write_script(layout: Layout, row: int, is_raised: bool) -> None:
     if rows.end(row) - row > _REACH:
         _part_from_numbers(layout, row)
         return
-    strings = [at for at in layout.strings(row) if rows.text(at).strip()]
+    strings = layout.worded_strings(row)
     text = layout.joined_strings(row).strip()
     if not text or _is_written(text, is_raised):
         return
@@ -141,9 +141,7 @@ def _write_script(layout: Layout, row: int, is_raised: bool) -> None:
         for at in strings:
             rows.set_text(at, rows.text(at).translate(_RAISE if is_raised else _LOWER))
     else:
-        rows.set_text(strings[0], ("^(" if is_raised else "_(") + rows.text(strings[0]).lstrip())
-        last = rows.text(strings[-1])
-        rows.set_text(strings[-1], last.rstrip() + ")" + last[len(last.rstrip()) :])
+        layout.enclose(strings, "^(" if is_raised else "_(", ")")
 
 
 def _is_written(text: str, is_raised: bool) -> bool:

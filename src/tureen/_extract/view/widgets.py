@@ -2,7 +2,6 @@
 
 from typing import Final
 
-from tureen._core import Visitor
 from tureen._extract.view.conventions import QUOTED, TASK, TICK_BOX, TICKED, WIDGET
 from tureen._extract.view.layout import Layout
 from tureen._extract.view.mathml import all_text
@@ -21,25 +20,14 @@ _REACH: Final = 12
 def read_widgets(layout: Layout) -> None:
     _add_quotation_marks(layout)
     _read_ticks(layout)
-    if CELL in layout.roles and _has_widgets(layout):
-        finder = _WidgetsInCells(layout)
-        finder.enter(0)
-        layout.rows.visit(finder)
-        for _, row in finder.found:
+    if CELL in layout.roles and (found := _widgets_in_cells(layout)):
+        for _, row in found:
             if layout.rows.name(row) == "select":
                 _show(layout, row, _options_shown(layout, row))
         layout.forget_lengths()
-        for cell, row in [pair for pair in finder.found if not layout.has_text(pair[0])]:
+        for cell, row in [pair for pair in found if not layout.has_text(pair[0])]:
             _show(layout, row, collapse(_description(layout, cell, row)).strip())
     layout.forget_lengths()
-
-
-def _has_widgets(layout: Layout) -> bool:
-    rows = layout.rows
-    for row in rows.named({"i", "span"}):
-        if rows.end(row) == row + 1 and rows.has_attribute(row, "class"):  # A style sheet's icon.
-            layout.add_kinds(row, WIDGET)
-    return bool(layout.of_kind(WIDGET))
 
 
 def _show(layout: Layout, row: int, text: str) -> None:
@@ -49,26 +37,20 @@ def _show(layout: Layout, row: int, text: str) -> None:
             layout.roles[row] = BOX
 
 
-class _WidgetsInCells(Visitor):
-    """Pairs each widget with the innermost cell that holds it."""
-
-    def __init__(self, layout: Layout) -> None:
-        self.found: list[tuple[int, int]] = []
-        self._layout = layout
-        self._cells: list[int] = []
-
-    def enter(self, row: int) -> bool:
-        role = self._layout.roles[row]
+def _widgets_in_cells(layout: Layout) -> list[tuple[int, int]]:
+    """Each widget, after the innermost cell that holds it."""
+    rows, found = layout.rows, []
+    cells: list[int] = []
+    for row, role in enumerate(layout.roles):
         if role == CELL:
-            self._cells.append(row)
-        elif self._cells and role != HIDDEN and self._layout.kinds.get(row, 0) & WIDGET:
-            self.found.append((self._cells[-1], row))
-            return self._layout.rows.name(row) != "select"
-        return role != HIDDEN
-
-    def leave(self, row: int) -> None:
-        if self._layout.roles[row] == CELL:
-            self._cells.pop()
+            cells.append(row)
+        elif cells and role >= INLINE and role != HIDDEN:
+            is_icon = rows.end(row) == row + 1 and rows.has_attribute(row, "class")
+            if (is_icon and rows.name(row) in ("i", "span")) or layout.kinds.get(row, 0) & WIDGET:
+                while cells and rows.end(cells[-1]) <= row:
+                    cells.pop()
+                found += [(cell, row) for cell in cells[-1:]]
+    return found
 
 
 def _options_shown(layout: Layout, select: int) -> str:
@@ -103,16 +85,11 @@ def _add_quotation_marks(layout: Layout) -> None:
         if row < done or not row or layout.roles[row] == HIDDEN:
             continue
         done = rows.end(row)
-        strings = [at for at in layout.strings(row) if rows.text(at).strip()]
-        if not strings:
+        if not (strings := layout.worded_strings(row)):
             continue
         before = "" if rows.is_tag(row - 1) else rows.text(row - 1)[-1:]
-        text = rows.text(strings[0])
-        words = text.lstrip()
-        if _QUOTATION_MARKS.isdisjoint(before + words[0]):
-            rows.set_text(strings[0], text[: len(text) - len(words)] + "“" + words)
-            text = rows.text(strings[-1])
-            rows.set_text(strings[-1], text.rstrip() + "”" + text[len(text.rstrip()) :])
+        if _QUOTATION_MARKS.isdisjoint(before + rows.text(strings[0]).lstrip()[0]):
+            layout.enclose(strings, "“", "”")
 
 
 def _read_ticks(layout: Layout) -> None:
