@@ -1,5 +1,6 @@
 import io
 import sys
+from types import SimpleNamespace
 
 from tureen.diagnose import diagnose, htmlparser_trace, lxml_trace
 
@@ -72,3 +73,11 @@ def test_htmlparser_trace(capsys):
         "comment  'c'",
         "data     'end'",
     ]
+
+
+def test_a_response_is_read_in_the_charset_of_its_header(capsys):
+    headers = {"Content-Type": "text/html; charset=koi8-r"}
+    diagnose(SimpleNamespace(status_code=200, headers=headers, content="<p>я".encode("koi8-r")))
+    report = capsys.readouterr().out
+    assert "Encoding: koi8-r, because the document came with that label" in report
+    assert "<p>'я'</p>" in report

@@ -48,6 +48,7 @@ def test_a_locator_warns_the_caller(markup, kind, as_bytes):
 @pytest.mark.parametrize("markup", [
     "https://a.test is a site", "<b>page.html", "Is it page.html? Or page.htm", "",
     '<?xml version="1.0"?><html xmlns="http://www.w3.org/1999/xhtml"></html>',
+    f'<?xml version="1.0"?><!-- <a> {"x" * 3000} --><html></html>',
 ])  # fmt: skip
 def test_ordinary_markup_does_not_warn(markup):
     BeautifulSoup(markup, "lxml")
@@ -69,6 +70,11 @@ def test_warnings_point_at_the_caller_and_say_what_to_do(parse, warning, advice)
     assert [(each.filename, each.lineno) for each in caught] == [
         (__file__, parse.__code__.co_firstlineno)
     ]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_prompt_is_not_asked_to_name_a_parser():
+    assert eval("BeautifulSoup('<p>a')", {"BeautifulSoup": BeautifulSoup}).p.string == "a"
 
 
 @pytest.mark.filterwarnings("error")

@@ -145,6 +145,7 @@ def warn_if_xml(markup: str | bytes) -> None:
     if not (markup.startswith("<?xml") if isinstance(markup, str) else markup.startswith(b"<?xml")):
         return
     head = markup[:2048] if isinstance(markup, str) else markup[:2048].decode("latin-1")
-    is_xml = re.match(r"(?s)<\?xml\s.*<[a-zA-Z]", head)
-    if is_xml and not re.search(r"(?i)<(?:!doctype\s+)?html\b", head):
+    head = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", head)
+    is_xml = re.match(r"(?s)<\?xml .*<[a-zA-Z]", head)
+    if is_xml and not re.search(r"(?i)<(?:!doctype\s+|x)?html\b", head):
         warn(XMLParsedAsHTMLWarning.MESSAGE, XMLParsedAsHTMLWarning)

@@ -9,7 +9,7 @@ from typing import IO, Any, ClassVar, Literal
 from tureen import _core as core
 from tureen import _input, _response
 from tureen._response import URL, Response
-from tureen._support import ASCII_SPACES, outermost_call, warn, warn_renamed
+from tureen._support import ASCII_SPACES, is_called_from_a_file, outermost_call, warn, warn_renamed
 from tureen.builder import TreeBuilder, builder_registry
 from tureen.builder._parse import Parse
 from tureen.element import (
@@ -134,7 +134,7 @@ class BeautifulSoup(Tag):
             wanted = (features,) if isinstance(features, str) else tuple(features or ())
             builder = builder_registry._require(wanted or tuple(self.DEFAULT_BUILDER_FEATURES))
             is_named = builder.NAME in wanted or any(n in wanted for n in builder.ALTERNATE_NAMES)
-            if has_markup and not is_named and len(wanted) < 2:
+            if has_markup and not is_named and len(wanted) < 2 and is_called_from_a_file():
                 message = GuessedAtParserWarning.MESSAGE % {"parser": builder.NAME}
                 warn(message, GuessedAtParserWarning)
         if isinstance(builder, type):

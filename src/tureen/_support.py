@@ -49,18 +49,24 @@ class lazy(Generic[V]):
         return value
 
 
-def _own_calls() -> list[str]:
-    """The names of the calls in progress, from the caller's out to the one that the user made."""
+def _own_calls() -> list[FrameType]:
+    """The calls in progress, from the caller's out to the one that the user made."""
     frame: FrameType | None = sys._getframe(1)
-    names = []
+    frames = []
     while frame and frame.f_globals.get("__name__", "").partition(".")[0] == "tureen":
-        names.append(frame.f_code.co_qualname)
+        frames.append(frame)
         frame = frame.f_back
-    return names
+    return frames
 
 
 def outermost_call() -> str:
-    return _own_calls()[-1].removesuffix(".__init__")
+    return _own_calls()[-1].f_code.co_qualname.removesuffix(".__init__")
+
+
+def is_called_from_a_file() -> bool:
+    """False at a prompt and in a notebook, where there is no program to put right."""
+    caller = _own_calls()[-1].f_back
+    return bool(caller and caller.f_globals.get("__file__"))
 
 
 def warn(message: str, category: type[Warning]) -> None:

@@ -14,9 +14,11 @@ from typing import Any
 
 from tureen._core import XHTML, Rows, Visitor, split_tokens
 from tureen._input import read_markup
+from tureen._response import charset_of, is_response
 from tureen._soup import BeautifulSoup, Markup
 from tureen._support import ASCII_SPACES, abridged
 from tureen.dammit import UnicodeDammit
+from tureen.dammit._detector import SENT_WITH
 from tureen.dammit._unicode import to_utf8
 from tureen.exceptions import ParserRejectedMarkup, UnusualUsageWarning
 
@@ -33,8 +35,8 @@ _HEAD_SIZE = 64 * 1024
 def diagnose(data: Markup) -> None:
     """Print the encoding chosen and why, each parser's errors, and where their trees differ."""
     markup = read_markup(data)
-    for line in _report(markup, _is_plainly_xml(markup)):
-        print(line)
+    charset = charset_of(data) if is_response(data) else None
+    print(*_report(markup, _is_plainly_xml(markup), charset), sep="\n")
 
 
 def lxml_trace(data: Markup, html: bool = True, **kwargs: Any) -> None:
@@ -68,9 +70,9 @@ def htmlparser_trace(data: Markup) -> None:
     from html.parser import HTMLParser
 
     parser = HTMLParser()
-    for event in ("starttag", "endtag", "data", "comment", "decl", "pi"):
-        setattr(parser, f"handle_{event}", partial(_print_event, event))
-    setattr(parser, "unknown_decl", partial(_print_event, "unknown_decl"))  # noqa: B010
+    for event in ("starttag", "endtag", "data", "comment", "decl", "pi", "unknown_decl"):
+        method = event if hasattr(parser, event) else f"handle_{event}"
+        setattr(parser, method, partial(_print_event, event))
     parser.feed(UnicodeDammit(read_markup(data), is_html=True).unicode_markup or "")
     parser.close()
 
@@ -95,18 +97,20 @@ def _is_plainly_xml(markup: str | bytes, has_xml_name: bool = False) -> bool:
     return bool(start and (start[1] == "rss" or re.search(r"\sxmlns\s*=", start[2])))
 
 
-def _report(markup: str | bytes, is_xml: bool) -> Iterator[str]:
+def _report(markup: str | bytes, is_xml: bool, charset: str | None = None) -> Iterator[str]:
     version = sys.modules["tureen"].__version__
     yield f"tureen {version} on Python {sys.version.split()[0]}"
     yield f"Format: {'XML' if is_xml else 'HTML'}"
-    yield from _encoding(markup, is_xml)
+    dammit = UnicodeDammit(markup, is_html=not is_xml, user_encodings=charset)
+    yield from _encoding(dammit)
+    told = charset if dammit.reason == SENT_WITH else None
     parsers = ["lxml-xml"] * is_xml + ["lxml", "html.parser", "html5lib"]
     outlines: dict[str, list[str]] = {}
     for parser in parsers + ["turbohtml"] * bool(find_spec("turbohtml")):
         yield ""
         try:
             with warnings.catch_warnings(action="ignore", category=UnusualUsageWarning):
-                soup = BeautifulSoup(markup, parser)
+                soup = BeautifulSoup(markup, parser, from_encoding=told)
         except ParserRejectedMarkup as rejection:
             yield f"{parser} rejects the document: {rejection}"
             continue
@@ -118,11 +122,10 @@ def _report(markup: str | bytes, is_xml: bool) -> Iterator[str]:
         outlines[parser] = outline
 
 
-def _encoding(markup: str | bytes, is_xml: bool) -> Iterator[str]:
-    if isinstance(markup, str):
+def _encoding(dammit: UnicodeDammit) -> Iterator[str]:
+    if dammit.original_encoding is None:
         yield "Encoding: none, as this is a str. Pass bytes to have it worked out."
         return
-    dammit = UnicodeDammit(markup, is_html=not is_xml)
     yield f"Encoding: {dammit.original_encoding}, because {dammit.reason}"
     declared = dammit.detector.declared_encoding
     if declared and declared.lower() != dammit.original_encoding:

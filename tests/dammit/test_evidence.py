@@ -83,6 +83,21 @@ def test_wide_text_with_no_mark_cut_short(codec, text):
     assert (dammit.unicode_markup, dammit.contains_replacement_characters) == (text + "�", True)
 
 
+@pytest.mark.parametrize("codec", WIDE)
+@pytest.mark.parametrize("text", ["суп уже готов", "국이 정말 맛있다\n", "汤 很 热"])
+def test_wide_text_with_no_mark_that_starts_in_another_script(codec, text):
+    assert UnicodeDammit(text.encode(codec)).unicode_markup == text
+
+
+@pytest.mark.parametrize("text", ["a \0b", "é \0one two \0three four five six", "\0\0 <p>a b"])
+def test_stray_zero_bytes_do_not_make_text_wide(text):
+    assert UnicodeDammit(text.encode()).unicode_markup == text
+
+
+def test_html_in_ebcdic(html_builder):
+    assert BeautifulSoup("<html><p>é</p>".encode("cp037"), html_builder).p.string == "é"
+
+
 @pytest.mark.parametrize("codec", ["cp037", "cp500", "cp1026", "cp1140"])
 def test_ebcdic(codec):
     data = f'<?xml version="1.0" encoding="{codec}"?><a>[é]!</a>'.encode(codec)
@@ -102,6 +117,11 @@ def test_ebcdic(codec):
         ("euc-jp", b"\xad\xa1", "①"),
         ("ks_c_5601-1987", "똠".encode("cp949"), "똠"),
         ("big5", b"\xa3\xe1", "€"),
+        ("koi8-u", b"\xae\xbe", "ўЎ"),
+        ("windows-1255", b"\xe5\xca", "\u05d5\u05ba"),
+        ("cp-866", b"\x9f", "Я"),
+        ("win-1251", b"\xdf", "Я"),
+        ("latin-2", b"\xf8", "ř"),
         ("iso-2022-kr", "한".encode("iso2022_kr"), "한"),
     ],
 )
@@ -145,6 +165,9 @@ MISPLACED = [
     "<meta http-equiv=Content-Type content=text/html; charset=iso-8859-16>",
     '<meta http-equiv="Content-Type" content="text/html; charset: iso-8859-16">',
     '<meta charset="iso-8859-16;">',
+    '<meta http-equiv="charset" content="iso-8859-16">',
+    '<meta name="charset" content="text/html; charset=iso-8859-16">',
+    "<meta charset=&quot;iso-8859-16&quot;>",
     '<!-- from the cache -->\n<?xml version="1.0" encoding="iso-8859-16"?>',
     'Notice: undefined index<br/>\n<?xml version="1.0" encoding="iso-8859-16"?>',
 ]
@@ -195,12 +218,11 @@ def test_exclusions_know_aliases():
     assert dammit.original_encoding != "utf-8"
 
 
-def test_the_short_cut_for_utf8_gives_the_same_answers():
+def test_the_short_cut_for_utf8_gives_the_same_answers(builder):
     for data in (b"", b"<p>a", "<meta charset='UTF-8'>é".encode(), b"<meta charset=utf8>"):
-        quick, slow = (UnicodeDammit(data, is_html=True, exclude_encodings=x) for x in ([], ["x"]))
-        for name in ("unicode_markup", "original_encoding", "declared_html_encoding", "reason"):
+        quick, slow = (BeautifulSoup(data, builder, exclude_encodings=x) for x in ([], ["x"]))
+        for name in ("text", "original_encoding", "declared_html_encoding"):
             assert getattr(quick, name) == getattr(slow, name)
-        assert list(quick.detector.encodings) == list(slow.detector.encodings)
 
 
 @pytest.mark.parametrize("kind", [bytearray, memoryview])

@@ -122,6 +122,25 @@ def test_a_true_label_holds_for_every_word(language, codec):
         assert read(text.encode(codec)) == (text, False)
 
 
+@pytest.mark.parametrize(
+    ("language", "codec", "label"),
+    [("Russian", "cp1251", "us-ascii"), ("Japanese", "cp932", "windows-1252"),
+     ("Chinese", "gbk", "big5"), ("Chinese", "gbk", "euc-kr"), ("Russian", "koi8-r", "tis-620")],
+)  # fmt: skip
+def test_a_label_that_lacks_some_bytes_gives_way_to_plain_words(language, codec, label):
+    text = page(language, f'<meta charset="{label}">')
+    assert read(text.encode(codec)) == (text, False)
+
+
+@pytest.mark.parametrize("codec", ["ascii", "cp874", *(f"cp{n}" for n in range(1250, 1259))])
+@pytest.mark.parametrize("gap", [b"", b" "])
+def test_a_label_holds_for_a_chart_of_its_bytes(codec, gap):
+    chart = (b"%c" % n for n in range(128, 256))
+    chart = [byte for byte in chart if byte < b"\xa0" or byte.decode(codec, "ignore")]
+    data = b"<meta charset=%b>%b" % (codec.encode(), gap.join(chart))
+    assert UnicodeDammit(data, is_html=True).original_encoding == codec
+
+
 @each_encoding
 def test_utf8_under_a_legacy_label(language, codec):
     text = f'<meta charset="{codec}"><p>{TEXTS[language][1][0]}</p>'
@@ -181,6 +200,10 @@ def test_every_builder_gets_the_text(language, codec, builder):
         "geïnstalleerd en geëxporteerd",
         "Non è così, però può andare",
         "Sacré",
+        "©",
+        "Open from 5 à 10 on most days",
+        "Sales in £bn and costs in £m",
+        "Søen og øen",
         "»Größe« É»",
     ],
 )
@@ -205,6 +228,9 @@ def test_western_scraps_stay_western(text):
         ("cp1251", "Приятного аппетита"),
         ("mac-roman", " ".join(TEXTS["French"][1])),
         ("cp850", TEXTS["German"][1][0]),
+        ("cp1250", "Informaţii despre supă"),
+        ("iso8859-3", "La varma supo ankaŭ plaĉas al ĉiuj, kiuj manĝas ĝin ĉe ni."),
+        ("koi8-t", "Шӯрбои гарм дар зимистон барои ҳама хӯроки беҳтарин аст."),
         ("cp852", TEXTS["Polish"][1][0]),
     ],
 )

@@ -52,6 +52,8 @@ def test_generators(p, old, new):
 def test_names_that_beautiful_soup_does_not_warn_of(p):
     assert p.parent.getText("|") == "a|b|c" and p.b.string.getText() == "b"
     assert p.next is p.b and p.b.previous is p
+    assert p.fetchPrevious("i") == p.find_all_previous("i") != []
+    assert p.parent.find(SoupStrainer(_class="x")) is None
     p.b.replace_with_children()
     assert p.contents == ["b"]
 

@@ -26,7 +26,8 @@ def search(soup: BeautifulSoup, options: Namespace, file: str) -> tuple[list[str
         tag.extract()
     if not is_list:
         value = soup.select_xpath(query) if skipped else found
-        line = _as_json(_spell_value(value), file) if options.json else _spell_value(value)
+        text: Any = value if isinstance(value, str) else soup.select_xpath("string($v)", v=value)
+        line = _as_json(text, file) if options.json else text
         return [line], bool(value) and value == value  # NaN is false in XPath.
     lines: list[str] = []
     for match in found:
@@ -66,13 +67,6 @@ def _as_json(match: Tag | str, file: str) -> str:
     if isinstance(match, Tag):
         record.update(name=match.name, attrs=match.attrs, text=match.to_text())
     return json.dumps(record, ensure_ascii=False)
-
-
-def _spell_value(value: str | float | bool) -> str:
-    """As XPath's string() does: "true", and "3" for 3.0."""
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return value if isinstance(value, str) else json.dumps(value)
 
 
 def _spell_match(match: Tag | str, options: Namespace) -> Iterator[str]:

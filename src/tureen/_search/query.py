@@ -9,7 +9,7 @@ from mypy_extensions import mypyc_attr
 
 from tureen._core import Cursor, Node, Walk, at, end_of_only_children, split_tokens
 from tureen._search.rules import Rule
-from tureen._support import warn, warn_renamed
+from tureen._support import outermost_call, warn, warn_renamed
 from tureen.exceptions import AttributeResemblesVariableWarning
 
 
@@ -150,7 +150,7 @@ def _attribute_rules(attrs: Any, keywords: dict[str, Any]) -> list[tuple[str, Ru
     else:
         rules.append(("class", Rule(attrs)))
     for key, spec in keywords.items():
-        if key == "_class":
+        if key == "_class" and outermost_call() != "SoupStrainer":  # As in Beautiful Soup.
             warn(
                 "This searches for an attribute called '_class'. For a CSS class, write class_=. "
                 "If you do mean '_class', pass attrs={'_class': ...}.",

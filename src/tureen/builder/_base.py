@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Protocol
 
 from tureen._core import RAW_TEXT_ELEMENTS, Dialect
 from tureen.dammit import UnicodeDammit
-from tureen.dammit._detector import check_plain_utf8
+from tureen.dammit._plain import read_plain_utf8
 from tureen.element import (
     AttributeValueList,
     HTMLAttributeDict,
@@ -20,7 +20,6 @@ from tureen.element import (
     XMLAttributeDict,
 )
 from tureen.element._strings import FACTORY
-from tureen.exceptions import ParserRejectedMarkup
 
 #: The markup, its encoding, the encoding it declares, and whether characters were replaced.
 PreparedMarkup = tuple[str | bytes, str | None, str | None, bool]
@@ -147,10 +146,9 @@ class TreeBuilder:
             yield markup.removeprefix("\ufeff"), None, None, False
             return
         is_advised = user_specified_encoding or exclude_encodings
-        if self._READS_UTF8 and not is_advised and document_declared_encoding in (None, "utf-8"):
-            declared = check_plain_utf8(markup, not self.is_xml)
-            if declared is not None:
-                yield markup, "utf-8", None if self.is_xml else declared or None, False
+        if not is_advised and document_declared_encoding in (None, "utf-8"):
+            if plain := read_plain_utf8(markup, not self.is_xml, self._READS_UTF8):
+                yield plain[0], "utf-8", None if self.is_xml else plain[1], False
                 return
         dammit = UnicodeDammit(
             markup,
@@ -159,10 +157,8 @@ class TreeBuilder:
             exclude_encodings=exclude_encodings,
             user_encodings=document_declared_encoding and [document_declared_encoding],
         )
-        if dammit.unicode_markup is None:
-            raise ParserRejectedMarkup("No encoding fits these bytes but those that were excluded.")
         yield (
-            dammit._as_utf8() if self._READS_UTF8 else dammit.unicode_markup,
+            dammit._as_utf8() if self._READS_UTF8 else dammit._require_text(),
             dammit.original_encoding,
             dammit.declared_html_encoding,
             dammit.contains_replacement_characters,

@@ -10,6 +10,7 @@ PYTHON_SPECIFIC_ENCODINGS = frozenset(
        for name in ("raw-unicode-escape", "string-escape", "unicode-escape")}
 )  # fmt: skip
 
+_WINDOWS = r"(?i)^win(?:dows)?(?=-?125)"
 # Encoding standard, 10.1.1: the GBK decoder is the gb18030 decoder.
 _BROWSER_SUPERSETS = {"gbk": "gb18030", "iso2022_jp": "iso2022_jp_ext", "x-user-defined": "cp1252"}
 # The standard's JIS X 0208 is Microsoft's, which reads six signs otherwise than Python's does.
@@ -17,6 +18,7 @@ _JIS_SIGNS = dict(zip("〜‖−¢£¬", "～∥－￠￡￢", strict=True))
 _MISREAD = {
     "euc_jp": _JIS_SIGNS,
     "iso2022_jp_ext": _JIS_SIGNS,
+    "koi8-u": {"╝": "ў", "╬": "Ў"},  # The standard's has Belarusian's letters too.
     "cp932": dict.fromkeys("\uf8f0\uf8f1\uf8f2\uf8f3", "\ufffd"),  # Bytes that Shift_JIS lacks.
 }
 # Its Big5 is Hong Kong's, but for the rows of signs, which are Microsoft's.
@@ -60,7 +62,8 @@ def find_codec(label: str) -> str | None:
     """Return the Python codec for a label, read as a browser reads it where one knows it."""
     if '"' in label or "'" in label:  # Python would overlook the mark, and a browser does not.
         return None
-    python = _python_codec(label)
+    # People also write "cp-866", "latin-2" and "win-1251".
+    python = _python_codec(label) or _python_codec(re.sub(_WINDOWS, "cp", label).replace("-", ""))
     if python in ("utf-8", "utf-8-sig"):
         return "utf-8"
     if python in PYTHON_SPECIFIC_ENCODINGS or python == "charmap":
@@ -83,6 +86,8 @@ def decode(data: bytes, codec: str, errors: str = "tureen.strict") -> str:
     if codec == "big5hkscs":
         parts = re.findall(_BIG5_TEXT_AND_SIGNS, data)
         return "".join(text.decode(codec, errors) + signs.decode("cp950") for text, signs in parts)
+    if codec == "cp1255":  # Python lacks one vowel point.
+        return "\u05ba".join(part.decode(codec, errors) for part in data.split(b"\xca"))
     if codec == "euc_jp":  # Python reads JIS X 0212's wide tilde as ASCII's.
         data = data.replace(b"\x8f\xa2\xb7", b"\xa1\xc1")
     return correct(data.decode(codec, errors), codec)

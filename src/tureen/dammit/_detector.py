@@ -1,6 +1,5 @@
 """Put the evidence about a document's encoding in order."""
 
-import codecs
 import re
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
@@ -13,62 +12,14 @@ from tureen.dammit._sample import ASCII_BYTES, count_high_bytes
 
 Markup = TypeVar("Markup", str, bytes)
 
-_XML_HEAD_SIZE, _HTML_HEAD_SIZE = 2048, 16 * 1024
-_BLOCK_SIZE = 8192
-#: Bytes beyond one for each character.
-_PLAINLY_UTF8 = 24
 _MOST_STRAY_BYTES = 8
 _SHIFTS = {b"\x1b$B": "iso-2022-jp", b"\x1b$@": "iso-2022-jp", b"\x1b$)C": "iso-2022-kr"}
 # A letter such as "é" at the very end could be the start of a UTF-8 character, but rarely is.
 _WESTERN_ENDING = rb"[a-zA-Z][\xdf-\xe1\xe4-\xf4]"
 _ASCII_AND_PUNCTUATION = ASCII_BYTES + "\xa0‘’“”–—…•™€".encode("cp1252")
 
-DECLARED = "the document declares it"
-VALID_UTF8 = "the bytes are UTF-8"
 ASKED_FOR = "the caller asked for it"
 SENT_WITH = "the document came with that label"
-
-
-def plain_utf8_label(data: bytes, is_html: bool) -> str | None:
-    """A short cut for most documents, which holds if the bytes are also valid UTF-8.
-
-    Returns "utf-8" if that is declared, "" if nothing is, and None if there is other evidence.
-    """
-    if 0 in data[:256] or 0x1B in data or data.startswith(codecs.BOM_UTF8):
-        return None
-    if len(data) > _XML_HEAD_SIZE:
-        data = data[: _head_size(len(data), is_html)]
-    declared = _labels.find_declaration(data, is_html)
-    return declared or "" if declared in (None, "utf-8") else None
-
-
-def check_plain_utf8(data: bytes, is_html: bool) -> str | None:
-    """`plain_utf8_label` for a parser that reads UTF-8 itself. None also if it is not valid."""
-    if not data.isascii():
-        characters = count_utf8_characters(data)
-        if characters is None:
-            return None
-        # Any label would give way to this much UTF-8, so the prescan is far enough to look.
-        if len(data) - characters >= _PLAINLY_UTF8:
-            data = data[: _labels.PRESCAN_SIZE]
-    return plain_utf8_label(data, is_html)
-
-
-def count_utf8_characters(data: bytes) -> int | None:
-    """Decoding block by block takes half the time, as most blocks are ASCII and none is kept."""
-    view, done, count = memoryview(data), 0, 0
-    try:
-        while done < len(data):
-            end = done + _BLOCK_SIZE
-            text, size = codecs.utf_8_decode(view[done:end], "strict", end >= len(data))
-            done, count = done + size, count + len(text)
-    except UnicodeDecodeError:
-        return None
-    return count
-
-
-def _head_size(size: int, is_html: bool) -> int:
-    return max(_HTML_HEAD_SIZE, size // 20) if is_html else _XML_HEAD_SIZE
 
 
 class EncodingDetector:
@@ -116,7 +67,8 @@ class EncodingDetector:
         cls, markup: str | bytes, is_html: bool = False, search_entire_document: bool = False
     ) -> str | None:
         """Return the label in the XML declaration or, for HTML, in a `<meta>` tag near the top."""
-        head = markup if search_entire_document else markup[: _head_size(len(markup), is_html)]
+        size = len(markup) if search_entire_document else _labels.head_size(len(markup), is_html)
+        head = markup[:size]
         if isinstance(head, str):
             head = head.encode("utf-8", "replace")
         return _labels.find_declaration(head, is_html)
@@ -159,21 +111,18 @@ class EncodingDetector:
             if self._is_credible(label):
                 yield label, SENT_WITH
         yield self._spelling, "the first characters are spelt that way"
-        declared, reason = self.declared_encoding, DECLARED
+        declared, reason = self.declared_encoding, "the document declares it"
         if self._utf8_text is None and not (declared and find_codec(declared)):
             declared = _labels.find_misplaced_declaration(self.markup) or declared
             reason = "the document declares it, though not as it should"
         # Read as ASCII, a document that claims UTF-16 cannot be (HTML, 13.2.3.2).
-        if (
-            declared
-            and reads_ascii(find_codec(declared) or "utf-8")
-            and self._is_credible(declared)
-        ):
+        codec = declared and find_codec(declared)
+        if declared and reads_ascii(codec or "utf-8") and self._is_credible(declared):
             yield declared, reason
         if self._utf8_text is None:
             yield self._shifted, "the bytes hold its escape sequences"
         if not self._is_western_at_the_end():
-            yield "utf-8", VALID_UTF8
+            yield "utf-8", "the bytes are UTF-8"
         if self._utf8_text is None and self.markup.translate(None, _ASCII_AND_PUNCTUATION):
             from tureen.dammit._guess import guess_encodings
 
@@ -218,7 +167,15 @@ class EncodingDetector:
             return True
         if codec == "utf-8":
             return not (self.markup.isascii() and self._shifted)
-        return not utf8_contradicts(self.markup, codec)
+        if utf8_contradicts(self.markup, codec):
+            return False
+        try:
+            self.markup.decode("ascii" if python_name(label) == "ascii" else codec)
+        except UnicodeError:
+            from tureen.dammit._guess import is_outweighed
+
+            return is_wide(codec) or not is_outweighed(self.markup, codec, self._is_allowed)
+        return True
 
     def _is_allowed(self, label: str) -> bool:
         excluded = self.exclude_encodings

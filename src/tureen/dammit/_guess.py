@@ -17,40 +17,55 @@ from charset_normalizer.constant import FREQUENCIES
 
 from tureen.dammit._codecs import find_codec, is_multibyte
 from tureen.dammit._languages import TIERS
-from tureen.dammit._sample import ASCII_BYTES, count_high_bytes, telling_words
+from tureen.dammit._sample import ASCII_BYTES, count_high_bytes, telling_words, without_code
 
 # A reading's merit is a sum of these, which are roughly log odds. They were fitted to chardet's
 # test files and to programs' translations. tests/oracles/encodings.py measures the result.
 _TIER = (0, -2.5, -5, -8.5)
 _COMMON, _OWN, _FOREIGN, _BAD = 1.2, 0.2, -3.2, -7
 _COMMON_WIDE, _OWN_WIDE, _OTHER_WIDE = 5, 2, 0.5
-_CAPITAL, _ASCII, _ODD = -0.2, 15, -5
-_COHERENCE, _CHAOS = 1.4, -1
+_ASCII, _ODD = 20, -5
+_COHERENCE, _CHAOS = 2, -1
 
 _FINALISTS, _CLEAR_LEAD = 6, 12
+#: More merit for each byte than characters that are picked at random have.
+_REAL_WORDS = 0.4
 # charset-normalizer names no language for a few words, so a shorter sample is repeated.
 _SHORTEST_SAMPLE = 200
 
-_JOINERS, _OPENERS, _SIGNS = "\xa0\u200c’´–—…·", "‘“”„«»•¿¡،؟", "©®™€£¥¢°§×±¼½²ºª№"
+_JOINERS, _OPENERS, _SIGNS = "\xa0\u200c’´–—…·", "‘“”„«»•¿¡،؟£", "©®™€¥¢°§×±¼½²ºª№"
 # In the letters of `_shape`: mixed scripts, a late capital, or a symbol where a letter belongs.
 _ODD_SHAPE = r'[aA](?=[xXw])|[xXw](?=[aA])|[aex](?=[EX])|[ex](?=A)|\w["$]++(?=\w)|\$[ae]'
-# č, ć, ě and ů read as windows-1252, in places where no Western language has those letters.
-_MISREAD = r"[èæ][aiou]|èe|[aeiou]æ|[ìù][a-z]"
+# č, ć, ě, ů, ř, ż and ţ read as windows-1252, where Western languages seldom have those letters.
+_MISREAD = r"(?i)[èæ][aiíou]|èe|[aeiou]æ|[ìù][a-z]|ø[aáí]|pø[ei]|[a-z][¿þ]"
 
 
 def guess_encodings(data: bytes, is_allowed: Callable[[str], bool]) -> list[str]:
     """Return the plausible labels, best first."""
     sample = telling_words(data)
-    readings = sorted(_weigh_letters(sample, is_allowed), key=lambda reading: -reading[0])
-    merits: dict[str, float] = {}
-    for merit, label in readings:
-        if label not in merits and merit > max(merits.values(), default=merit) - _CLEAR_LEAD:
-            merits[label] = merit + _ODD * _count_oddities(sample.decode(_codec(label), "replace"))
+    merits = _merits(sample, is_allowed)
     ranked = sorted(merits, key=merits.__getitem__, reverse=True)[:_FINALISTS]
     finalists = [label for label in ranked if merits[label] > merits[ranked[0]] - _CLEAR_LEAD]
     if len(finalists) > 1:
         finalists.sort(key=lambda label: -merits[label] - _verdict(sample, _codec(label)))
-    return finalists + [label for label in ranked if label not in finalists]
+    return finalists + ranked[len(finalists) :]
+
+
+def is_outweighed(data: bytes, codec: str, is_allowed: Callable[[str], bool]) -> bool:
+    """Whether another encoding gives real words, and far likelier ones than `codec` does."""
+    sample = telling_words(without_code(data))
+    own = _merits(sample, lambda label: _codec(label) == codec).values()
+    least = max([_REAL_WORDS * count_high_bytes(sample), *own]) + _CLEAR_LEAD
+    return any(merit > least for merit in _merits(sample, is_allowed).values())
+
+
+def _merits(sample: bytes, is_allowed: Callable[[str], bool]) -> dict[str, float]:
+    """Oddities only lower a merit, so a reading that is far behind is not looked at for them."""
+    merits: dict[str, float] = {}
+    for merit, label in sorted(_weigh_letters(sample, is_allowed), key=lambda each: -each[0]):
+        if label not in merits and merit > max(merits.values(), default=merit) - _CLEAR_LEAD:
+            merits[label] = merit + _ODD * _count_oddities(sample.decode(_codec(label), "replace"))
+    return merits
 
 
 def _codec(label: str) -> str:
@@ -111,9 +126,8 @@ class _Language:
         if _is_wide(character):
             if rank is not None:
                 return _COMMON_WIDE - rank
-            return _OWN_WIDE if is_own or category[0] in "PZ" else _OTHER_WIDE
-        capital = _CAPITAL * character.isupper()
-        return capital + (_COMMON - rank if rank is not None else _OWN if is_own else _FOREIGN)
+            return _OWN_WIDE if is_own else _OTHER_WIDE
+        return _COMMON - rank if rank is not None else _OWN if is_own else _FOREIGN
 
 
 _language = functools.cache(_Language)

@@ -16,7 +16,7 @@ _BYTE_ORDER_MARKS = (
 )
 _WIDE_ENCODINGS = ("utf-32le", "utf-32be", "utf-16le", "utf-16be")
 _WIDE_START = r"[\t\n\r -~]{4}|[\t\n\r ]*<(?:[!-~]|\w[^\0>]*>)"
-_EBCDIC_DECLARATION = b"\x4c\x6f\xa7\x94"  # "<?xm"
+_EBCDIC_STARTS = tuple(start.encode("cp037") for start in ("<?xm", "<!DO", "<!do", "<HTM", "<htm"))
 _MOST_UNKNOWN_LABELS = 16
 
 _XML_DECLARATION = re.compile(rb"""(?i)\s*<\?xml[^>]*?\sencoding\s*=\s*["']\s*([^"'>\s]+)\s*["']""")
@@ -36,7 +36,8 @@ PRESCAN_SIZE = 1024
 _ATTRIBUTE = rb"""([^\s/>][^\s/>=]*)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*)))?"""
 _CHARSET_IN_CONTENT = rb"""charset\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s;"'][^\s;]*))"""
 _MISPLACED = (
-    rb"""(?i)<\s*(?:meta|\?\s*xml)[^<>]{0,256}?(?:charset|encoding)\s*[=:][\s"'\\]*([\w.:-]+)"""
+    rb"""(?i)<\s*(?:meta|\?\s*xml)[^<>]{0,256}?(?:charset(?:["']?\s+content)?|encoding)\s*[=:]"""
+    rb"""(?:[\s"'\\]|&quot;)*+([\w.:-]++)(?!/\w)"""
 )
 _MISPLACED_HEAD_SIZE = 16 * 1024
 
@@ -57,20 +58,28 @@ def sniff_wide_encoding(data: bytes) -> str | None:
     head = data[:256]
     if b"\0" not in head:
         return None
-    for label in _WIDE_ENCODINGS:
-        if re.match(_WIDE_START, head.decode(label, "replace")):
+    texts = {label: head.decode(label, "replace") for label in _WIDE_ENCODINGS}
+    for label, text in texts.items():
+        if re.match(_WIDE_START, text):
             return label
-    return None
+    # Words of another script come first. Then the bytes of most spaces must make whole characters.
+    least = max((head.count(b" ") + head.count(b"\n")) / 2, 1)
+    return next((label for label, t in texts.items() if t.count(" ") + t.count("\n") > least), None)
 
 
 def sniff_ebcdic(data: bytes) -> str | None:
-    if not data.startswith(_EBCDIC_DECLARATION):
+    if not data.startswith(_EBCDIC_STARTS):
         return None
     # The Turkish code page alone has moved the quotation mark.
     head = data[:256].replace(b"\xfc", b"\x7f").decode("cp037").replace("\x85", "\n")
     label = find_declaration(head.encode(), is_html=False) or ""
     codec = find_codec(label)
     return label if codec and data[:4].decode(codec, "replace") == "<?xm" else "cp037"
+
+
+def head_size(size: int, is_html: bool) -> int:
+    """How much of a document to search for its declaration."""
+    return max(16 * 1024, size // 20) if is_html else 2048
 
 
 def find_declaration(data: bytes, is_html: bool) -> str | None:

@@ -16,11 +16,15 @@ _CENTRAL = {
     "Croatian": "đ", "Slovene": "", "Romanian": "şţ",
 }  # fmt: skip
 _TURKISH = {"Turkish": "âîöû"}
+_SOUTHERN = _TURKISH | {
+    "Esperanto": "aieonlrstkjumdpvgfbcĝĉŭzŝhĵĥ", "Maltese": "aietlnrmkusojdbfgħhpzwżġxqċvà",
+}  # fmt: skip
 _BALTIC = {"Lithuanian": "čęū", "Estonian": "šž", "Latvian": "aisterunākmolpdvjīēzbgšcūņļfķžģč"}
 _CYRILLIC = {
     "Russian": "ёфшщъэюіў", "Ukrainian": "єґжфшщю", "Bulgarian": "фшьюя",
     "Serbian": "ђжљњћфхчџѓѕќ",
 }  # fmt: skip
+_KAZAKH = {"Kazakh": "әвһұүхц"}
 _VIETNAMESE = {"Vietnamese": "à-ãè-êìíò-õùúýăđơư\u0300-\u0323"}
 _GREEK = {"Greek": "βζξφψώϊΐ"}
 _HEBREW = {"Hebrew": "ףץ"}
@@ -47,9 +51,12 @@ TIERS = (
     },
     {
         "macintosh": _WESTERN, "ibm850": _WESTERN, "ibm437": _WESTERN, "ibm852": _CENTRAL,
-        "iso-8859-16": _CENTRAL, "mac-latin2": _CENTRAL, "iso-8859-4": _BALTIC, "ibm775": _BALTIC,
-        "iso-8859-3": _TURKISH, "ibm857": _TURKISH, "mac-turkish": _TURKISH, "cp737": _GREEK,
+        "mac-latin2": _CENTRAL, "iso-8859-4": _BALTIC, "ibm775": _BALTIC,
+        "ibm857": _TURKISH, "mac-turkish": _TURKISH, "cp737": _GREEK,
         "ibm869": _GREEK, "mac-greek": _GREEK, "ibm862": _HEBREW, "cp720": _ARABIC,
-        "cp1125": _CYRILLIC, "kz1048": {"Kazakh": "әвһұүхц"},
+        "cp1125": _CYRILLIC, "kz1048": _KAZAKH, "ptcp154": _KAZAKH,
+        "koi8-t": {"Tajik": "аоиндрмтбҳескушлвзяхгӣфқҷпӯчғёйъэюж"},
+        "iso-8859-16": _CENTRAL | {"Romanian": "șț"}, "mac-iceland": _WESTERN,
+        "iso-8859-3": _SOUTHERN,
     },
 )  # fmt: skip

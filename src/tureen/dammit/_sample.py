@@ -30,12 +30,13 @@ def telling_words(data: bytes) -> bytes:
 
     Some ASCII neighbours come with them, which show the language.
     """
-    words: dict[bytes, None] = {}
+    words: dict[bytes, bytes] = {}
     size = 0
     for stretch in islice(_stretches(data), _MOST_STRETCHES):
         for word in re.findall(_WORD, stretch):
-            if word not in words and (size < _SIZE // 2 or not word.isascii()):
-                words[word] = None
+            key = word.translate(None, b"0123456789")  # "1€" and "2€" tell the same.
+            if key not in words and (size < _SIZE // 2 or not word.isascii()):
+                words[key] = word
                 size += len(word) + 1
         if size >= _SIZE:
             break
@@ -45,9 +46,9 @@ def telling_words(data: bytes) -> bytes:
         around = data[max(at - _LONGEST_WORD, 0) : at + _LONGEST_WORD]
         word = next(word for word in re.findall(_WORD, around) if byte in word)
         if len(word) < _LONGEST_WORD:  # A longer one may have been cut in mid-character.
-            words[word] = None
+            words[word] = word
     # A repeat tells nothing new. Dropping bytes in pairs keeps double-byte characters whole.
-    return re.sub(rb"([\x80-\xff].)\1+", rb"\1", b" ".join([*words, b""]))
+    return re.sub(rb"([\x80-\xff].)\1+", rb"\1", b" ".join([*words.values(), b""]))
 
 
 def _stretches(data: bytes) -> Iterator[bytes]:

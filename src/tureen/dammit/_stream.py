@@ -9,13 +9,13 @@ import re
 from collections.abc import Callable, Iterable
 
 from tureen.dammit._codecs import correct, decode, reads_ascii
-from tureen.dammit._detector import EncodingDetector, count_utf8_characters
+from tureen.dammit._detector import EncodingDetector
 from tureen.dammit._faults import find_xml_fault
 from tureen.dammit._fit import decode_if_fitting, utf8_contradicts
 from tureen.dammit._labels import sniff_ebcdic
+from tureen.dammit._plain import count_utf8_characters
 from tureen.dammit._sample import count_high_bytes, without_code
 from tureen.dammit._unicode import UnicodeDammit
-from tureen.exceptions import ParserRejectedMarkup
 
 _WINDOW, _LONG_WINDOW = 64 * 1024, 1024 * 1024
 _LONGEST_MARK, _LONGEST_HTML_HEAD = 4, 256 * 1024
@@ -154,8 +154,7 @@ class StreamDecoder:
             is_html=self._is_html,
             exclude_encodings=self._excluded,
         )
-        if dammit.unicode_markup is None:
-            raise ParserRejectedMarkup("No encoding fits these bytes but those that were excluded.")
+        dammit._require_text()
         return dammit
 
     def _accept(self, dammit: UnicodeDammit) -> None:

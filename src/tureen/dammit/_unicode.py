@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from html.entities import codepoint2name
-from typing import Any, Literal
+from typing import Literal
 
 from tureen._escapes import character_for_number
-from tureen._support import lazy
 from tureen.dammit._codecs import find_codec
-from tureen.dammit._detector import DECLARED, VALID_UTF8, EncodingDetector, plain_utf8_label
+from tureen.dammit._detector import EncodingDetector
 from tureen.dammit._faults import Misencoded, find_xml_fault
 from tureen.dammit._fit import decode_if_fitting
+from tureen.exceptions import ParserRejectedMarkup
 
 # What windows-1252 keeps in 0x80 to 0x9F, and the nearest ASCII for each.
 _SMART_CHARACTERS = {
@@ -43,56 +42,30 @@ class UnicodeDammit:
         user_encodings: Iterable[str] | None = None,
         override_encodings: Iterable[str] | None = None,
     ) -> None:
-        self.smart_quotes_to = smart_quotes_to
-        self.is_html = is_html
-        given: Any = markup
-        self.markup: Any = bytes(given) if type(given) in (bytearray, memoryview) else given
-        self.contains_replacement_characters = False
-        self.unicode_markup: str | None
-        self.original_encoding: str | None
-        self.reason: str | None
-        is_advised = (
-            known_definite_encodings or exclude_encodings or user_encodings or override_encodings
-        )
-        self._is_plain = False
-        if isinstance(markup, bytes) and not is_advised:
-            self._declared = plain_utf8_label(markup, is_html)
-            if self._declared is not None:
-                with suppress(UnicodeDecodeError):
-                    self.unicode_markup, self._is_plain = markup.decode(), True
-        if self._is_plain:
-            self.original_encoding, self.reason = (
-                "utf-8",
-                DECLARED if self._declared else VALID_UTF8,
-            )
-            self.tried_encodings = [("utf-8", "strict")]
-            return
-        vars(self)["detector"] = detector = EncodingDetector(
-            self.markup,
+        if isinstance(markup, bytearray | memoryview):
+            markup = bytes(markup)
+        self.detector = EncodingDetector(
+            markup,  # type: ignore[arg-type]
             known_definite_encodings,
             is_html,
             exclude_encodings,
             user_encodings,
             override_encodings,
         )
-        self.markup, self.tried_encodings = detector.markup, []
-        self.unicode_markup = self.original_encoding = self.reason = None
-        if isinstance(markup, str):
-            self.unicode_markup = markup
-        else:
+        self.markup = self.detector.markup
+        self.smart_quotes_to, self.is_html = smart_quotes_to, is_html
+        self.contains_replacement_characters = False
+        self.tried_encodings: list[tuple[str, str]] = []
+        self.unicode_markup = markup if isinstance(markup, str) else None
+        self.original_encoding: str | None = None
+        self.reason: str | None = None
+        if self.unicode_markup is None:
             self._decode()
-
-    @lazy
-    def detector(self) -> EncodingDetector:
-        """The evidence about the encoding."""
-        return EncodingDetector(self.markup, is_html=self.is_html)
 
     @property
     def declared_html_encoding(self) -> str | None:
         """The label that an HTML document declares, whether or not it is right."""
-        if not self.is_html:
-            return None
-        return self._declared or None if self._is_plain else self.detector.declared_encoding
+        return self.detector.declared_encoding if self.is_html else None
 
     def find_codec(self, charset: str) -> str | None:
         """Return the name of the Python codec that reads `charset` as a browser does."""
@@ -136,13 +109,16 @@ class UnicodeDammit:
             self.unicode_markup, self.original_encoding, self.reason = text, label.lower(), reason
             return
 
+    def _require_text(self) -> str:
+        if self.unicode_markup is None:
+            raise ParserRejectedMarkup("No encoding fits these bytes but those that were excluded.")
+        return self.unicode_markup
+
     def _as_utf8(self) -> bytes:
         """The text in UTF-8, which is the input itself wherever that will do."""
-        data: bytes = self.markup
-        if self._is_plain:
-            return data
+        data = self.markup
         if self.tried_encodings[-1:] != [("utf-8", "strict")]:
-            data = to_utf8(self.unicode_markup or "")
+            data = to_utf8(self._require_text())
         fault = None if self.is_html else find_xml_fault(self)
         return data if fault is None else Misencoded(data, fault)
 

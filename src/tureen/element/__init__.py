@@ -73,7 +73,7 @@ __all__ = [
     "XMLProcessingInstruction",
 ]
 
-nonwhitespace_re = re.compile(r"\S+")
+whitespace_re, nonwhitespace_re = re.compile(r"\s+"), re.compile(r"\S+")
 
 publish(__name__, *(globals()[name] for name in __all__ if not name.isupper()))
 _old_names.add_to(PageElement, Tag)

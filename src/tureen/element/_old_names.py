@@ -44,7 +44,7 @@ _ON_TAGS = {
     "replaceWithChildren": "unwrap",
     "replace_with_children": "unwrap",
 }
-_NOT_DEPRECATED = {"getText", "next", "previous", "replace_with_children"}
+_NOT_DEPRECATED = {"fetchPrevious", "getText", "next", "previous", "replace_with_children"}
 
 
 def add_to(node_class: type, tag_class: Any) -> None:
