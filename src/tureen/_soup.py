@@ -410,7 +410,7 @@ def _make_builder(cls: type[TreeBuilder], options: dict[str, Any]) -> TreeBuilde
     import inspect
 
     known = [
-        *inspect.signature(BeautifulSoup).parameters,
+        *inspect.signature(BeautifulSoup).parameters.keys() - {"kwargs"},
         *inspect.signature(TreeBuilder).parameters,
     ]
     meant = _OTHER_WORDS.get(wrong) or next(iter(difflib.get_close_matches(wrong, known)), wrong)

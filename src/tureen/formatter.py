@@ -53,10 +53,8 @@ class Formatter(EntitySubstitution):
         self.entity_substitution = entity_substitution
         self.void_element_close_prefix = void_element_close_prefix
         if cdata_containing_tags is None:
-            is_html = self.language != self.XML
-            cdata_containing_tags = (
-                self.HTML_DEFAULTS["cdata_containing_tags"] if is_html else set()
-            )
+            defaults = {} if self.language == self.XML else self.HTML_DEFAULTS
+            cdata_containing_tags = defaults.get("cdata_containing_tags", set())
         self.cdata_containing_tags = cdata_containing_tags
         self.empty_attributes_are_booleans = empty_attributes_are_booleans
         if indent is None or isinstance(indent, int):
@@ -100,40 +98,33 @@ class Formatter(EntitySubstitution):
         return Style(self, None)
 
 
-class HTMLFormatter(Formatter):
-    """A `Formatter` for HTML."""
+class _ForOneLanguage(Formatter):
+    def __init__(
+        self,
+        entity_substitution: Callable[[str], str] | None = None,
+        void_element_close_prefix: str | None = "/",
+        cdata_containing_tags: Collection[str] | None = None,
+        empty_attributes_are_booleans: bool = False,
+        indent: int | str | None = 1,
+    ) -> None:
+        options = cdata_containing_tags, empty_attributes_are_booleans, indent
+        super().__init__(self.language, entity_substitution, void_element_close_prefix, *options)
 
+
+class HTMLFormatter(_ForOneLanguage):
+    """A `Formatter` for HTML. It takes the same arguments, but for `language`."""
+
+    language = Formatter.HTML
     #: The formatters that can be asked for by name.
     REGISTRY: ClassVar[dict[str | None, HTMLFormatter]] = {}
 
-    def __init__(
-        self,
-        entity_substitution: Callable[[str], str] | None = None,
-        void_element_close_prefix: str | None = "/",
-        cdata_containing_tags: Collection[str] | None = None,
-        empty_attributes_are_booleans: bool = False,
-        indent: int | str | None = 1,
-    ) -> None:
-        options = cdata_containing_tags, empty_attributes_are_booleans, indent
-        super().__init__(self.HTML, entity_substitution, void_element_close_prefix, *options)
 
+class XMLFormatter(_ForOneLanguage):
+    """A `Formatter` for XML. It takes the same arguments, but for `language`."""
 
-class XMLFormatter(Formatter):
-    """A `Formatter` for XML."""
-
+    language = Formatter.XML
     #: The formatters that can be asked for by name.
     REGISTRY: ClassVar[dict[str | None, XMLFormatter]] = {}
-
-    def __init__(
-        self,
-        entity_substitution: Callable[[str], str] | None = None,
-        void_element_close_prefix: str | None = "/",
-        cdata_containing_tags: Collection[str] | None = None,
-        empty_attributes_are_booleans: bool = False,
-        indent: int | str | None = 1,
-    ) -> None:
-        options = cdata_containing_tags, empty_attributes_are_booleans, indent
-        super().__init__(self.XML, entity_substitution, void_element_close_prefix, *options)
 
 
 _SUBSTITUTIONS: dict[str | None, Callable[[str], str] | None] = {

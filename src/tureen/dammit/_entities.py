@@ -6,7 +6,6 @@ from html.entities import codepoint2name, html5
 
 from tureen._escapes import escape, quote, unescape_html
 
-_XML_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 _WHOLE_REFERENCE = r"(?:#\d+|#[xX][0-9a-fA-F]+|\w+);"
 
 
@@ -63,7 +62,7 @@ class EntitySubstitution:
         cls, value: str, make_quoted_attribute: bool = False
     ) -> str:
         """Escape `<`, `>`, and each `&` that does not already begin a reference."""
-        value = re.sub(f"[<>]|&(?!{_WHOLE_REFERENCE})", lambda c: _XML_ESCAPES[c[0]], value)
+        value = re.sub(f"[<>]|&(?!{_WHOLE_REFERENCE})", lambda c: escape(c[0]), value)
         return quote(value) if make_quoted_attribute else value
 
     @classmethod
