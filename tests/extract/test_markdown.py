@@ -1,3 +1,4 @@
+import gc
 import random
 from html import escape
 
@@ -274,3 +275,11 @@ def test_nothing_long_is_repeated_out_of_proportion(html_builder, markup):
 def test_an_ampersand_in_an_address_is_escaped_only_before_a_reference(html_builder):
     soup = BeautifulSoup("<a href='?a&amp;b'>x</a> <a href='?&amp;lt;'>y</a>", html_builder)
     assert soup.to_markdown() == r"[x](?a&b) [y](?\&lt;)"
+
+
+def test_writing_leaves_nothing_for_the_collector():
+    soup = BeautifulSoup("<ol><li>a<ul><li><a href=u>b</a></ul></ol><dl><dt>c<dd>d</dl>", "lxml")
+    soup.to_markdown()
+    gc.collect()
+    soup.to_markdown()
+    assert gc.collect() == 0

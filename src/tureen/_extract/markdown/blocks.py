@@ -11,18 +11,17 @@ MAX_DEPTH: Final = 32
 class List:
     """A list as it is written. `next_number` is the one that a renderer would show next."""
 
-    __slots__ = ("last_item", "next_number", "numbering", "symbol")
+    __slots__ = ("next_number", "numbering", "symbol")
 
     def __init__(self, numbering: Numbering | None = None) -> None:
         self.numbering = numbering
         self.symbol = ""
         self.next_number = 0
-        self.last_item: Container | None = None
 
     def new_item(self, label: str, tick: str) -> "Container":
         """Markdown has no letters or negative numbers, so those follow a bullet."""
         is_number = label.isdecimal() and len(label) < 10
-        self.last_item = item = Container(self, int(label) if is_number else None)
+        item = Container(self, int(label) if is_number else None)
         item.tick = f"{tick} {label}.".lstrip() if label and not is_number else tick
         return item
 
@@ -52,9 +51,10 @@ class Blocks:
     def markdown(self) -> str:
         return "".join(self._parts[1:])
 
-    def is_writing(self, container: Container) -> bool:
-        """Whether the last block went in a container, so that the next one still can."""
-        return container in self._previous
+    def last_item(self, of_list: List | None) -> Container | None:
+        """A list's item, if the last block went in one, so that the next block still can."""
+        items = [item for item in self._previous if of_list and item.list is of_list]
+        return items[0] if items else None
 
     def add(self, block: str, is_paragraph: bool = False) -> None:
         containers = self.containers

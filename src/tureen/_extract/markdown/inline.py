@@ -4,8 +4,6 @@ It comes as flat runs, each with all the marks that hold for it. So nested and a
 and a link or an emphasis around several blocks is written again in each.
 """
 
-from itertools import groupby
-from operator import itemgetter
 from typing import Final
 
 from tureen._extract.markdown.emphasis import ALL_MARKS, Piece, emphasized
@@ -53,8 +51,6 @@ class Link:
 
 Run = tuple[str, int, Link | None]
 
-_link_of = itemgetter(2)
-
 
 def inline_markdown(runs: list[Run]) -> str:
     """Write at least one run. The list may be changed."""
@@ -65,12 +61,17 @@ def inline_markdown(runs: list[Run]) -> str:
         if not marks:
             text = collapse(text).strip()
             return link.around(escape(text)) if link and text else escape_prose(text)
-    line = _Line()
-    for link, group in groupby(runs, _link_of):
-        if link is None:
-            line.add_runs(list(group), None)
-        else:
-            line.add_link(list(group), link)
+        if marks == VERBATIM:
+            return link.around(text) if link else text
+    line, start = _Line(), 0
+    for stop in range(1, len(runs) + 1):
+        link = runs[start][2]
+        if stop == len(runs) or runs[stop][2] is not link:
+            if link is None:
+                line.add_runs(runs[start:stop], None)
+            else:
+                line.add_link(runs[start:stop], link)
+            start = stop
     return line.markdown()
 
 

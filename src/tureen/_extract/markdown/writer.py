@@ -130,28 +130,32 @@ class _Writer(Visitor):
         if role == LINE_BREAK:
             self._add_break()
             return True
-        if role != INLINE or name in _STRUCTURES:
+        is_meaningful = name in _MEANINGFUL
+        is_structure = is_meaningful and name in _STRUCTURES
+        if role != INLINE or is_structure:
             self._edge(role)
-        if view.formulas and row in view.formulas:
-            self._add_formula(view.formulas[row])
-            return True
-        if view.stand_ins and row in view.stand_ins and name != "img":
-            self._runs.append((view.stand_ins[row], self.marks, self.link))
-        style = view.styles.get(row)
-        if name not in _MEANINGFUL:
-            if style is None or not (self.marks or self.suspended or style.is_struck):
+        if view.stand_ins and row in view.stand_ins:
+            if row in view.formulas:
+                self._add_formula(view.formulas[row])
                 return True
-        if not self._is_cell and (
-            name in _CODE_BLOCKS or (name == "code" and self._is_code_block(row))
-        ):
+            if name != "img":
+                self._runs.append((view.stand_ins[row], self.marks, self.link))
+        style = view.styles.get(row) if is_meaningful or self.marks or self.suspended else None
+        if not is_meaningful and style is None:
+            return True
+        is_code = (is_structure and name in _CODE_BLOCKS) or (
+            name == "code" and self._is_code_block(row)
+        )
+        if is_code and not self._is_cell:
             self._add_code(row)
             return False
+        if name == "img":
+            self._add_image(row)
+            return True
         self._outsides.append(_Outside(row, self))
         if name == "a":
             self._start_link(row)
-        elif name == "img":
-            self._add_image(row)
-        elif name in _STRUCTURES:
+        elif is_structure:
             self._start_structure(row, name)
         elif name in PLAYERS:
             self._add_player(row)
@@ -179,7 +183,7 @@ class _Writer(Visitor):
         if self._links and (href := view.rows.attribute(row, "href")):
             if target := syntax.target(href, view.attribute(row, "title")):
                 self.link = Link(target, self.marks, self._spent_on_targets)
-                if not href.startswith("#") and (label := _icon_label(view, row)):
+                if (label := _icon_label(view, row)) and not href.startswith("#"):
                     icon = f"[]({syntax.target(href, label)})"
                     self._runs.append((icon, self.marks | VERBATIM, None))
 
@@ -278,10 +282,10 @@ class _Writer(Visitor):
             self._heading_level = int(name[1]) if name in HEADINGS else 0
         if name == "li" or name == "dt":
             self._start_item(row)
-        elif name in LISTS or name == "dl":
-            self._continue_item(List(Numbering(self.view, row)))
-        elif name == "dd":
-            self._continue_item(None)
+        elif name in LISTS or name == "dl" or name == "dd":
+            # A definition, or a list directly in another, belongs to the item before it.
+            inner_list = None if name == "dd" else List(Numbering(self.view, row))
+            self._open(self.blocks.last_item(self.open_list), inner_list)
         elif self._is_cell:
             return
         elif name == "blockquote":
@@ -318,11 +322,6 @@ class _Writer(Visitor):
                 self._runs.append((f" {start} ", 0, None))
             self._has_items = True
         self._open(of_list.new_item(label, tick), None)
-
-    def _continue_item(self, inner_list: List | None) -> None:
-        """A definition, or a list directly in another, belongs to the item before it."""
-        item = self.open_list.last_item if self.open_list else None
-        self._open(item if item and self.blocks.is_writing(item) else None, inner_list)
 
     def _start_table(self, row: int) -> None:
         if grid := data_grid(self.view, row):

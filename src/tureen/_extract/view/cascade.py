@@ -125,6 +125,8 @@ class _Cascade(Visitor):
                 display = style.display
                 inherited = _styled(inherited, style, name, row == 0 or name in _NEVER_HIDDEN)
                 kinds |= _kinds_by_style(style, role, above)
+                if style.is_struck and name in ("span", "font", "div", "p"):
+                    rows.rename(row, "s")
             if not display and _has_hidden(rows, row):
                 display = "none"
             if display and row and name not in _NEVER_HIDDEN:
@@ -149,6 +151,8 @@ class _Cascade(Visitor):
                 inherited |= _PASSED_ON["pre"]
             self._layout.add_kinds(row, kinds)
         self._roles[row] = role
+        if role == CELL:
+            self._layout.has_cells = True
         if is_opaque:
             return False
         self._inherited.append(inherited)
