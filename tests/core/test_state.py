@@ -151,8 +151,8 @@ NAMED = "<form id=f></form><div><{} form=f name=a value=1></div>"
 
 
 @pytest.mark.parametrize(("markup", "edit"), [
-    (IN_TABLE, lambda soup: soup.form.append("x")),
-    (IN_TABLE.replace("<form>", "<form>x"), lambda soup: soup.form.clear()),
+    (IN_TABLE, lambda soup: soup.form.append(soup.new_tag("input", attrs={"name": "b"}))),
+    (IN_TABLE.replace("<form>", "<form><td></td>"), lambda soup: soup.form.clear()),
     (IN_TABLE, lambda soup: setattr(soup.tr, "name", "div")),
     (NAMED.format("b"), lambda soup: setattr(soup.b, "name", "input")),
     (NAMED.format("input"), lambda soup: setattr(soup.input, "name", "b")),

@@ -87,6 +87,19 @@ def test_form_attribute(html_builder):
     assert query(soup.form) == query(copy.copy(soup.form)) == "b="
 
 
+@pytest.mark.parametrize("twin", [lambda soup: soup, copy.copy])
+@pytest.mark.parametrize("add", [
+    lambda form: form.append(form.new_tag("input", attrs={"name": "token", "value": "t"})),
+    lambda form: form.set_inner_html("<input name=token value=t>"),
+    lambda form: form.append(BeautifulSoup("<input name=token value=t>", "lxml").input),
+])  # fmt: skip
+def test_a_form_that_a_table_emptied_keeps_its_controls_when_given_more(html_builder, add, twin):
+    markup = "<table><form></form><tr><td><input name=a value=1></table><input name=b>"
+    soup = BeautifulSoup(markup, html_builder)
+    add(soup.form)
+    assert query(twin(soup).form) == "token=t&a=1"
+
+
 def test_forms_between_table_rows(html_builder):
     rows = (f"<form><tr><td><input name={name}></td></tr></form>" for name in "ab")
     soup = BeautifulSoup(f"<table>{''.join(rows)}</table><input name=c>", html_builder)

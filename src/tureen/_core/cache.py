@@ -160,10 +160,6 @@ def note_move(link: Link) -> None:
 def _is_affected(watch: Watch, top: Link) -> bool:
     if watch.tags is None:
         return True
-    above = top.parent
-    if above is not None and above.first is above.last:
-        if above.table.name(above.row) == watch.emptiness_of:
-            return True
     rows, count = Walk(top.table, top.row, True), 0
     while rows.advance():
         count += 1

@@ -37,13 +37,10 @@ class Watch:
     Args:
         tags: Which tags of these names there are, and where. None means every node, text too.
         attributes: These attributes, on any tag, and where those tags are. None means all.
-        emptiness_of: Whether the tags of this name have any children.
     """
 
-    def __init__(
-        self, tags: frozenset[str] | None, attributes: frozenset[str] | None, emptiness_of: str = ""
-    ) -> None:
-        self.tags, self.attributes, self.emptiness_of = tags, attributes, emptiness_of
+    def __init__(self, tags: frozenset[str] | None, attributes: frozenset[str] | None) -> None:
+        self.tags, self.attributes = tags, attributes
 
     @property
     def reads_attributes(self) -> bool:

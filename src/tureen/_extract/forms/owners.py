@@ -17,8 +17,9 @@ _CONTROLS = frozenset({"button", "input", "select", "textarea"})
 _HOLD_NO_CONTROLS = TEXT_ONLY_ELEMENTS | {"template"}
 _RELEVANT = _CONTROLS | _HOLD_NO_CONTROLS | {"fieldset", "form", "legend", "table"}
 _TABLE_PARTS = frozenset({"table", "tbody", "tfoot", "thead", "tr"})
+_FORM_CONTENT = _TABLE_PARTS | {"td", "th", "button", "input", "select"}
 # Filling in a form changes none of these, so a page is searched once for all of its forms.
-_NESTING = Watch(_RELEVANT | _TABLE_PARTS, frozenset({"disabled"}), emptiness_of="form")
+_NESTING = Watch(_RELEVANT | _FORM_CONTENT, frozenset({"disabled"}))
 _FORM_ATTRIBUTES = Watch(frozenset(), frozenset({"form"}))
 _REFERENCES = Watch(frozenset(), frozenset({"form", "id"}))
 
@@ -115,10 +116,17 @@ def _end_after_inner_form(rows: Rows, outer: int, inner: int) -> int:
 
 def _was_emptied_by_table(form: Tag) -> bool:
     """HTML, 13.2.6.4.9: `<table><form><tr>` leaves the form empty, yet it owns what follows."""
-    if core.has_children(form):
+    above, own = at(form), core.traits_of(form)
+    if not above.to_parent() or above.name not in _TABLE_PARTS:
         return False
-    above = core.parent(form)
-    return above is not None and above.name in _TABLE_PARTS
+    if own.namespace == XHTML and not (own.edited or own.dialect.is_xml):
+        return True  # A browser's parser made it.
+    # Another parser may have read what a browser saved. What a program has added does not count.
+    inside = core.walk(form)
+    while inside.seek_any(_FORM_CONTENT):
+        if inside.traits.dialect is own.dialect and not inside.traits.edited:
+            return False
+    return True
 
 
 def _is_in_disabled_fieldset(tag: Tag) -> bool:
