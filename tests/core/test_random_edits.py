@@ -72,7 +72,8 @@ class World:
         if roll < 0.25:
             return rng.choice(["new", "<&>"])
         if roll < 0.5:
-            return self.soup.new_tag(rng.choice(NAMES), attrs={"class": "b c"})
+            text = rng.choice([None, "one", "<"])
+            return self.soup.new_tag(rng.choice(NAMES), attrs={"class": "b c"}, string=text)
         node = self.pick(rng)
         is_above = any(node is above for above in [target, *target.parents])
         return copy.copy(node) if roll < 0.6 or is_above else node

@@ -73,6 +73,7 @@ from tureen._core.edit import (
     replace,
     set_child,
     set_position,
+    set_text,
     set_traits,
     smooth,
     unwrap,

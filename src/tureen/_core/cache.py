@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from typing import Any, Final, TypeVar, cast
+from weakref import ref
 
 from tureen._core.columns import Live, value_text
 from tureen._core.cursor import Cursor, Walk, at
@@ -30,7 +31,7 @@ STRUCTURE: Final = Watch(None, frozenset())
 
 class _Entry:
     def __init__(self, scope: Node, value: object, watch: Watch) -> None:
-        self.scope, self.value, self._watch = scope, value, watch
+        self.scope, self.value, self._watch = ref(scope), value, watch
         #: Attributes that could change without a word, such as a plain dict, and how they read.
         self._silent: list[tuple[Live, object]] = []
         rows = Walk(scope._table_, scope._row_, True)
@@ -124,7 +125,9 @@ def recall(scope: Node, key: object, watch: Watch, only_quickly: bool = False) -
     With `only_quickly`, it is also None if many plain dicts or lists would have to be compared.
     """
     entry = _shelf(scope, watch).get((key, id(scope)))
-    return entry.value if isinstance(entry, _Entry) and entry.holds(only_quickly) else None
+    if isinstance(entry, _Entry) and entry.scope() is scope and entry.holds(only_quickly):
+        return entry.value
+    return None
 
 
 def _shelf(scope: Node, watch: Watch) -> dict[object, object]:

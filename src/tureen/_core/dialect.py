@@ -122,7 +122,7 @@ class Dialect:
         #: Whether it is a whole XML document that had no fault.
         self.is_well_formed = False
         self._traits: dict[object, Traits] = {}
-        self._name_columns: dict[str, list[str]] = {}
+        self._columns: dict[object, list[Any]] = {}
 
     def settings(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in SETTINGS}
@@ -154,13 +154,14 @@ class Dialect:
             where = self._where_listed[key] = _where_listed(rules, key)
         return where == _EVERYWHERE or (where == _ON_SOME and _has(rules.get(name.lower()), key))
 
-    def column_of(self, name: str) -> list[str]:
-        """A column of just one name, which the tables of single nodes share."""
-        column = self._name_columns.get(name)
+    def column_of(self, first: object, second: object = None) -> list[Any]:
+        """A column of one or two names or traits, which the tables of a program's nodes share."""
+        key = first if second is None else (first, second)
+        column = self._columns.get(key)
         if column is None:
-            if len(self._name_columns) > MOST_NAMES:
-                self._name_columns.clear()
-            column = self._name_columns[name] = [name]
+            if len(self._columns) > MOST_NAMES:
+                self._columns.clear()
+            column = self._columns[key] = [first] if second is None else [first, second]
         return column
 
     def traits(

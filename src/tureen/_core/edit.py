@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable, Mapping
 from itertools import groupby
-from typing import Any, Final
+from typing import Any
 
 from tureen._core import attributes, cache, links, listings
 from tureen._core.bases import traits_for_leaving
@@ -15,10 +15,7 @@ from tureen._core.dialect import Dialect, Node, Traits
 from tureen._core.links import link_of, open_up
 from tureen._core.relatives import parent, traits_of, usual_text_kinds
 from tureen._core.rows import Rows
-from tureen._core.table import Link, Table, table_of_one
-
-_new_tag: Final = object.__new__
-_new_string: Final = str.__new__
+from tureen._core.table import Link, Table, blank_string, blank_tag, table_of_one
 
 
 def create_tag(tag: Node, name: str, attrs: Mapping[Any, Any] | None, traits: Traits) -> Node:
@@ -40,7 +37,7 @@ def new_tag(
 ) -> Node:
     """Make an empty tag with the settings of another node, and run no constructor."""
     traits = traits_of(near).dialect.traits(tag_class, namespace, prefix, True)
-    return create_tag(_new_tag(tag_class), name, attrs, traits)
+    return create_tag(blank_tag(tag_class), name, attrs, traits)
 
 
 def create_string(string: Node, text: str, dialect: Dialect) -> Node:
@@ -97,7 +94,7 @@ def as_nodes(near: Node, values: Iterable[object]) -> list[Node]:
                 nodes.append(node)
         elif isinstance(value, str):
             text, kind = str.__str__(value), factory.string_class
-            nodes.append(create_string(_new_string(kind, text), text, factory.no_builder))
+            nodes.append(create_string(blank_string(kind, text), text, factory.no_builder))
         elif value is None:
             raise ValueError("Cannot insert None. Did a search find nothing?")
         else:
@@ -289,6 +286,14 @@ def assign(tag: Node, values: Iterable[object]) -> None:
     if listing is not None:
         listings.refill(listing, nodes)
         listing.has_repeats = len(staying) < len(nodes)
+
+
+def set_text(tag: Node, text: str) -> None:
+    """Make some plain text a tag's only child."""
+    table: Table = tag._table_
+    factory = table.traits_column[0].dialect.factory
+    if not table.give_text(text, factory.no_builder.traits(factory.string_class, edited=True)):
+        assign(tag, [text])
 
 
 def set_child(tag: Node, position: int, value: object) -> None:

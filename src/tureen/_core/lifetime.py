@@ -12,6 +12,7 @@ import sys
 from typing import Final
 from weakref import ref
 
+from tureen._core.abandoned import free_if_abandoned
 from tureen._core.columns import Columns
 from tureen._core.dialect import Node
 
@@ -29,6 +30,7 @@ class _Ledger:
         self.size = 0
         self.budget = _LEAST_BUDGET
         self.followed: list[tuple[ref[Node], int]] = []
+        self.has_news = False
 
 
 _ledger: Final = _Ledger()
@@ -40,6 +42,11 @@ def note_tree(root: Node, row_count: int, text_size: int) -> None:
     _ledger.size += size
     if root is not None and size >= _WORTH_FOLLOWING:
         _ledger.followed.append((ref(root), size))
+        _ledger.has_news = True
+
+
+def _is_collecting() -> bool:
+    return gc.isenabled() and gc.get_threshold()[0] > 0
 
 
 def text_size(rows: Columns) -> int:
@@ -56,9 +63,14 @@ def text_size(rows: Columns) -> int:
 def collect_if_due() -> None:
     """Call this before a tree is made. Afterwards, the collection would age the new one."""
     ledger = _ledger
+    if ledger.has_news and _is_collecting():
+        ledger.has_news = False
+        # In a loop, a variable may still hold the last tree, but no longer the one before.
+        for root, _ in ledger.followed[-2:]:
+            free_if_abandoned(root)
     if ledger.size < ledger.budget:
         return
-    # Python's own young collections free many, and those do not count.
+    # That and Python's own young collections free many, and those do not count.
     followed, ledger.followed = ledger.followed, []
     for root, size in followed:
         if root() is None:
@@ -67,7 +79,7 @@ def collect_if_due() -> None:
             ledger.followed.append((root, size))
     if ledger.size < ledger.budget * 7 // 8:
         return
-    if gc.isenabled() and gc.get_threshold()[0]:
+    if _is_collecting():
         gc.collect()
     ledger.size, ledger.followed = 0, []
     ledger.budget = max(_LEAST_BUDGET, sys.getallocatedblocks() * _BYTES_PER_BLOCK // 4)

@@ -21,14 +21,16 @@ TAG_SLOTS: Final = (*NODE_SLOTS, "_name_")
 #: Held to publish what a read has built, so that threads that race all get the same object.
 publishing: Final = threading.RLock()
 # With the GIL, no thread comes between a test and a store that have no call between them.
-_HAS_GIL: Final[bool] = getattr(sys, "_is_gil_enabled", lambda: True)()
+HAS_GIL: Final[bool] = getattr(sys, "_is_gil_enabled", lambda: True)()
 
-_new_tag: Final = object.__new__
-_new_string: Final = str.__new__
+# These make a node without running a constructor.
+blank_tag: Final = object.__new__
+blank_string: Final = str.__new__
 _NO_NODES: Final[list[Node]] = []
 _NO_LINKS: Final[list[Link | None]] = []
 _NO_VALUE: Final[list[Value]] = [NO_ATTRIBUTES]
 _ONE: Final = [1]
+_ONE_IN_ONE: Final = [2, 1]
 
 
 class Watch:
@@ -127,13 +129,13 @@ class Table(Columns):
             return node
         traits = self.traits_column[row]
         if traits.is_tag:
-            node = _new_tag(traits.node_class)
+            node = blank_tag(traits.node_class)
             node._name_ = self.name_column[row]
         else:
-            node = _new_string(traits.node_class, self.text(row))
+            node = blank_string(traits.node_class, self.text(row))
         node._table_ = self
         node._row_ = row
-        if _HAS_GIL and 0 < row < len(self._nodes):
+        if HAS_GIL and 0 < row < len(self._nodes):
             if self._nodes[row] is None:
                 self._nodes[row] = node
         else:
@@ -162,25 +164,38 @@ class Table(Columns):
 
     @property
     def _shares_columns(self) -> bool:
-        return self.size_column is _ONE
+        return self.size_column is _ONE or self.size_column is _ONE_IN_ONE
 
     def set_name(self, row: int, name: str) -> None:
         if self._shares_columns:
-            self.name_column = [name]
-        else:
-            self.name_column[row] = name
+            self.name_column = self.name_column.copy()
+        self.name_column[row] = name
 
     def set_value(self, row: int, value: Value) -> None:
-        if self._shares_columns:
+        if self.value_column is _NO_VALUE:
             self.value_column = [value]
-        else:
-            self.value_column[row] = value
+        self.value_column[row] = value
 
     def set_traits(self, row: int, traits: Traits) -> None:
-        if self._shares_columns:
+        if self.size_column is _ONE:
             self.traits_column = traits.as_column()
-        else:
-            self.traits_column[row] = traits
+            return
+        if self._shares_columns:
+            self.traits_column = self.traits_column.copy()
+        self.traits_column[row] = traits
+
+    def give_text(self, text: str, traits: Traits) -> bool:
+        """If this is just a program's new tag, add a row of text. That saves three objects."""
+        own, link = self.traits_column[0], self._first_link
+        if self.size_column is not _ONE or not own.edited or self.listings or self.position_column:
+            return False
+        if link is not None and (link.is_open or link.tree is not None):
+            return False
+        self.name_column = own.dialect.column_of(self.name_column[0], "")
+        self.traits_column = own.dialect.column_of(own, traits)
+        self.value_column, self.size_column = [self.value_column[0], text], _ONE_IN_ONE
+        self.forget_parents()
+        return True
 
     def link(self, row: int) -> Link | None:
         if not row:
@@ -222,6 +237,21 @@ class Table(Columns):
                 self.set_link(row, None)
             if self.listings:
                 self.listings.pop(row, None)
+
+    def made_nodes(self) -> list[Node]:
+        nodes = [node for node in self._nodes if node is not None]
+        return nodes if self._first_node is None else [self._first_node, *nodes]
+
+    def made_links(self) -> list[Link]:
+        links = [link for link in self._links if link is not None]
+        return links if self._first_link is None else [self._first_link, *links]
+
+    def break_cycles(self) -> None:
+        """Let go of all that refers back to the table, which must never be used again."""
+        for link in self.made_links():
+            link.parent = link.previous = link.next = link.first = link.last = link.tree = None
+        self._nodes, self._links = _NO_NODES, _NO_LINKS
+        self._first_node = self._first_link = self._last_owner = self.listings = None
 
     def alone(self, row: int) -> Table:
         """A table of one row, without its node."""

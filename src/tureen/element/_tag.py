@@ -249,8 +249,11 @@ class Tag(PageElement):
         return self._self_and(self.descendants)
 
     def _set_string(self, text: str) -> None:
-        kind = type(text) if isinstance(text, NavigableString) else NavigableString
-        core.assign(self, [text if type(text) is str else kind(text)])
+        if type(text) is str:
+            core.set_text(self, text)
+        else:
+            kind = type(text) if isinstance(text, NavigableString) else NavigableString
+            core.assign(self, [kind(text)])
 
     if TYPE_CHECKING:
 
