@@ -70,7 +70,8 @@ class _Declarer(Visitor):
         traits = self._rows.traits_column[row]
         stored = self._rows.stored_attributes(row)
         if traits in self._settled and not isinstance(stored, Live) and self._are_settled(stored):
-            return True
+            if not (traits.edited and ":" in self._rows.name_column[row]):
+                return True
         if traits.hidden:
             return True
         attrs: Any = stored.attrs if isinstance(stored, Live) else stored
@@ -85,7 +86,9 @@ class _Declarer(Visitor):
                 self._require(row, prefix, key.namespace, own)
             elif ":" in str(key):
                 self._require_named(row, str(key), own)
-        is_plain = traits.dialect.is_xml and not (traits.edited or traits.declared)
+        is_plain = traits.dialect.is_xml and not (
+            traits.declared or (traits.edited and ":" in name)
+        )
         if is_plain and not (self._undo and self._undo[-1][0] == row):
             self._settled.add(traits)
             self._settled_keys.update(zip(attrs, attrs, strict=True))

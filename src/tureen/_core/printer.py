@@ -134,6 +134,14 @@ class _Special:
         self.is_raw = self.is_text_only = self.drops_newline = False
 
 
+class _Usual:
+    """The markup of a tag that has been seen to need no more than the usual treatment."""
+
+    def __init__(self, name: str, traits: Traits, is_checked: bool) -> None:
+        self.traits, self.is_checked, self.is_void = traits, is_checked, traits.is_void(name)
+        self.opening, self.end_tag = f"<{name}", f"</{name}>"
+
+
 class Printer(Visitor):
     """Spells each row. A subclass may lay the pieces out in another way."""
 
@@ -150,10 +158,13 @@ class Printer(Visitor):
         self._doctype: str | None = None
         self._enclosing: dict[int, frozenset[str]] = {}
         self._is_narrow = style.escapes and not (encoding or "utf").lower().startswith("utf")
-        # What the latest rows showed to need no more than the usual treatment.
-        self._usual_tag: Traits | None = None
+        self._usual_tags: dict[str, _Usual] = {}
+        #: For attributes' names that have been checked, and others: what comes before the value.
+        self._checked_keys: dict[str, str] = {}
+        self._trusted_keys: dict[str, str] = {}
+        #: The latest text that needed only escapes, and the same unless it has a CR or a NUL.
         self._usual_text: Traits | None = None
-        self._usual_names: dict[str, str] = {}
+        self._checked_text: Traits | None = None
 
     def print(self, with_top: bool) -> str:
         if with_top:
@@ -171,7 +182,7 @@ class Printer(Visitor):
         return markup
 
     def enter(self, row: int) -> bool:
-        self.pieces.append(self.start_tag(row))
+        self._write_start_tag(row)
         return True
 
     def leave(self, row: int) -> None:
@@ -182,18 +193,33 @@ class Printer(Visitor):
 
     def start_tag(self, row: int) -> str:
         """Open an element. Each call must be matched by one of `end_tag`."""
-        rows = self.rows
+        first = len(self.pieces)
+        self._write_start_tag(row)
+        return self._take_pieces(first)
+
+    def _take_pieces(self, first: int) -> str:
+        markup = "".join(self.pieces[first:])
+        del self.pieces[first:]
+        return markup
+
+    def _write_start_tag(self, row: int) -> None:
+        rows, pieces = self.rows, self.pieces
         name, traits = rows.name_column[row], rows.traits_column[row]
-        stored = rows.stored_attributes(row)
-        end_tag = self._usual_names.get(name) if traits is self._usual_tag else None
-        if end_tag is None or isinstance(stored, Live):
-            return self._any_start_tag(row, name, traits)
-        attrs = self._raw_attributes(name, stored, traits.dialect) if stored else ""
-        if rows.size_column[row] == 1 and traits.is_void(name):
-            self.end_tags.append("")
-            return f"<{name}{attrs}{self.style.void_end}"
-        self.end_tags.append(end_tag)
-        return f"<{name}{attrs}>"
+        stored, usual = rows.stored_attributes(row), self._usual_tags.get(name)
+        if (
+            usual is None
+            or usual.traits is not traits
+            or isinstance(stored, Live)
+            or (usual.is_checked and not _are_printable(stored))
+        ):
+            pieces.append(self._any_start_tag(row, name, traits, stored))
+            return
+        pieces.append(usual.opening)
+        if stored:
+            self._write_attributes(name, stored, traits.dialect, usual.is_checked)
+        is_void = usual.is_void and rows.size_column[row] == 1
+        pieces.append(self.style.void_end if is_void else ">")
+        self.end_tags.append("" if is_void else usual.end_tag)
 
     def end_tag(self, row: int) -> str:
         if self._specials and self._specials[-1].row == row:
@@ -202,7 +228,9 @@ class Printer(Visitor):
                 self._check_text_only(special)
         return self.end_tags.pop()
 
-    def _any_start_tag(self, row: int, name: str, traits: Traits) -> str:
+    def _any_start_tag(
+        self, row: int, name: str, traits: Traits, stored: dict[str, str] | Live
+    ) -> str:
         style = self.style
         is_special = self._note_special(row)
         if traits.hidden or (traits.decomposed and row):
@@ -213,13 +241,14 @@ class Printer(Visitor):
         if is_checked:
             self._has_checked_rows = True
             safety.check_name(full_name, True, style.is_xml, self.dialect.is_sgml_like)
-        stored = self.rows.stored_attributes(row)
         is_rare = style.empty_is_bare or traits.inherited or traits.unread
         is_plain = style.substitute is not None and not is_rare
-        if is_plain and not (is_checked or is_special or traits.prefix):
-            self._usual_tag, self._usual_names[name] = traits, f"</{name}>"
+        if is_plain and not (is_special or traits.prefix or traits.decomposed):
+            self._usual_tags[name] = _Usual(name, traits, is_checked)
         if is_plain and not isinstance(stored, Live) and not (stored and is_checked):
-            attrs = self._raw_attributes(name, self._with_encoding(row, stored), traits.dialect)
+            first = len(self.pieces)
+            self._write_attributes(name, self._with_encoding(row, stored), traits.dialect, False)
+            attrs = self._take_pieces(first)
         else:
             attrs = self._any_attributes(row, stored, is_checked)
         is_void = self.rows.size_column[row] == 1 and traits.is_void(name)
@@ -240,15 +269,32 @@ class Printer(Visitor):
         self._specials.append(special)
         return True
 
-    def _raw_attributes(self, name: str, raw: dict[str, str], dialect: Dialect) -> str:
-        pieces: list[str] = []
-        for key in sorted(raw) if len(raw) > 1 else list(raw):
-            value = raw[key]
-            value = self.style.escape_value(
-                join_tokens(value) if dialect.lists(name, key) else value
-            )
-            pieces.append(f" {key}={quote(value)}" if '"' in value else f' {key}="{value}"')
-        return pieces[0] if len(pieces) == 1 else "".join(pieces)
+    def _write_attributes(
+        self, name: str, raw: dict[str, str], dialect: Dialect, is_checked: bool
+    ) -> None:
+        if len(raw) == 1:
+            for key, value in raw.items():
+                self._write_attribute(key, value, dialect.lists(name, key), is_checked)
+        else:
+            keys = list(raw)
+            keys.sort()
+            for key in keys:
+                self._write_attribute(key, raw[key], dialect.lists(name, key), is_checked)
+
+    def _write_attribute(self, key: str, value: str, is_list: bool, is_checked: bool) -> None:
+        pieces, known = self.pieces, self._checked_keys if is_checked else self._trusted_keys
+        start = known.get(key)
+        if start is None:
+            if is_checked:
+                safety.check_name(str(key), False, self.style.is_xml, self.dialect.is_sgml_like)
+            start = known[key] = f' {key}="'
+        value = self.style.escape_value(join_tokens(value) if is_list else value)
+        if '"' in value:
+            pieces.append(f" {key}={quote(value)}")
+        else:
+            pieces.append(start)
+            pieces.append(value)
+            pieces.append('"')
 
     def _with_encoding(self, row: int, raw: dict[str, str]) -> dict[str, str]:
         if self.encoding and self.rows.name(row) == "meta":
@@ -315,13 +361,16 @@ class Printer(Visitor):
         return "".join([f"&{p}" if at % 2 else substitute(p) for at, p in enumerate(pieces)])
 
     def string(self, row: int) -> str:
-        if self.rows.traits_column[row] is self._usual_text and not self._specials:
-            return escape(self.rows.text(row))
+        traits = self.rows.traits_column[row]
+        if (traits is self._usual_text or traits is self._checked_text) and not self._specials:
+            text = self.rows.text(row)
+            if traits is self._usual_text or not ("\r" in text or "\0" in text):
+                return escape(text)
         special = self._specials[-1] if self._specials else None
         if special is not None and special.depth != len(self.end_tags):
             special = None
         is_raw = special is not None and special.is_raw
-        markup, traits = self._spelt(row, is_raw), self.rows.traits(row)
+        markup = self._spelt(row, is_raw)
         can_escape = not traits.node_class._is_preformatted
         if self.style.is_checked(traits):
             self._has_checked_rows = True
@@ -353,8 +402,11 @@ class Printer(Visitor):
             return substitute(text) if whole is None else whole
         if kind.PREFIX or kind.SUFFIX:
             return f"{kind.PREFIX}{text if is_raw else substitute(text)}{kind.SUFFIX}"
-        if style.is_minimal and not (is_raw or style.is_xml or style.is_checked(traits)):
-            self._usual_text = traits
+        if style.is_minimal and not is_raw:
+            if style.is_xml or style.is_checked(traits):
+                self._checked_text = traits
+            else:
+                self._usual_text = traits
         return text if is_raw else substitute(text)
 
     def _protected(self, markup: str, can_escape: bool) -> str:
@@ -395,6 +447,14 @@ class Printer(Visitor):
         for row in reversed(path):
             names = known[row] = _names_inside(names, rows.name(row))
         return names
+
+
+def _are_printable(attrs: dict[str, str]) -> bool:
+    """Only other characters can need a check, or more than the usual escapes."""
+    for value in attrs.values():
+        if not value.isprintable():
+            return False
+    return True
 
 
 def _cleans_input(dialect: Dialect) -> bool:
