@@ -30,6 +30,7 @@ Position = int | tuple[int | None, int | None] | Span | None
 
 NO_ATTRIBUTES: Final[dict[str, str]] = {}
 _NO_UPS: Final[list[int]] = []
+_FEW_ROWS: Final = 6
 _TOKEN: Final = re.compile(r"[^ \t\n\r\f]+")
 
 
@@ -142,7 +143,10 @@ class Columns:
     def text(self, row: int) -> str:
         """A string's text."""
         value = self.value_column[row]
-        return value if isinstance(value, str) else self._late_reader(row).text(value)
+        if isinstance(value, str):
+            return value
+        text = self.value_column[row] = self._late_reader(row).text(value)
+        return text
 
     def attribute(self, row: int, key: str) -> str | None:
         """An attribute as one string, or None if the row has no such thing."""
@@ -241,11 +245,17 @@ class Columns:
             self.position_column += (
                 [None] * (stop - start) if theirs is None else theirs[start:stop]
             )
-        if stop - start == 1:  # As most are, in a tree that a program built.
-            self.name_column.append(source.name_column[start])
-            self.value_column.append(source.value_column[start])
-            self.size_column.append(source.size_column[start])
-            self.traits_column.append(source.traits_column[start])
+        if stop - start <= _FEW_ROWS:  # As most are, in an edited tree.
+            for row in range(start, stop):
+                self.name_column.append(source.name_column[row])
+                self.value_column.append(source.value_column[row])
+                self.size_column.append(source.size_column[row])
+                self.traits_column.append(source.traits_column[row])
+        elif stop - start == len(source.name_column):
+            self.name_column += source.name_column
+            self.value_column += source.value_column
+            self.size_column += source.size_column
+            self.traits_column += source.traits_column
         else:
             self.name_column += source.name_column[start:stop]
             self.value_column += source.value_column[start:stop]

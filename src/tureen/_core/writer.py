@@ -11,9 +11,18 @@ from tureen._core.cursor import Walk
 from tureen._core.dialect import MOST_NAMES, UNREAD, Node, Traits
 from tureen._core.rows import Rows
 from tureen._core.table import DOCUMENT_NAME, Table
+from tureen._support import ASCII_SPACES
 
-_ASCII_SPACES: Final = " \t\n\r\f"
 _LONGEST_NAME: Final = 64
+
+
+def _collapsed(text: str) -> str:
+    """Shorten text that is all white space. As in Beautiful Soup, even `<!---->` holds a space."""
+    if text and not text.isspace():
+        return text
+    if text == "\n" or text == " " or text.strip(ASCII_SPACES):
+        return text
+    return "\n" if "\n" in text else " "
 
 
 class Context:
@@ -122,15 +131,13 @@ class Writer:
                     traits = self.context.text.replace(unread={"": text})
                     self._add_string(text.replace(UNREAD, "&"), traits)
                     return
-        # As Beautiful Soup has it, even `<!---->` holds a space.
-        if self.context.collapses and (not text or text.isspace()):
-            if not text.strip(_ASCII_SPACES) and not (is_last and self._is_xml_value()):
-                text = "\n" if "\n" in text else " "
+        if self.context.collapses and not (is_last and self._is_xml_value()):
+            text = _collapsed(text)
         self._add_string(text, self.context.text if kind is None else self._string_traits(kind))
 
     def _is_xml_value(self) -> bool:
         """Whether the last text is all that its element holds, and so is data and not layout."""
-        return bool(self.traits.dialect.is_xml) and self.open_rows[-1] == len(self._names) - 1
+        return self.traits.dialect.is_xml is True and self.open_rows[-1] == len(self._names) - 1
 
     def _add_string(self, text: Value, traits: Traits) -> None:
         self._names.append("")
@@ -150,7 +157,8 @@ class Writer:
 
     def string_for_later(self, token: Token) -> None:
         """Add a whole string, whose text the dialect's `late_reader` will supply."""
-        self.end_text()
+        if self._piece is not None:
+            self.end_text()
         self._add_string(token, self.context.text)
 
     def set_attributes(self, attrs: Mapping[Any, Any]) -> None:

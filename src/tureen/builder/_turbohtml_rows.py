@@ -1,10 +1,10 @@
-"""Copy turbohtml's tree into rows. Scripts and attributes are read only when they are asked for."""
+"""Copy turbohtml's tree into rows. Text and attributes are read only when they are asked for."""
 
 from __future__ import annotations
 
 from typing import Any, Final
 
-from tureen._core import XHTML, XML_NAMESPACE, XMLNS_NAMESPACE
+from tureen._core import XML_NAMESPACE, XMLNS_NAMESPACE
 from tureen.builder._parse import Parse
 from tureen.element import Comment, Doctype, NamespacedAttribute, ProcessingInstruction
 from tureen.element._strings import doctype_text
@@ -24,11 +24,16 @@ _NAMESPACED_ATTRIBUTES: Final = {"xml:lang", "xml:space", "xmlns", "xmlns:xlink"
 
 
 class _NodeReader:
+    def __init__(self, splits_class: bool) -> None:
+        self._splits_class = splits_class
+
     def attributes(self, token: Any) -> dict[str, str]:
         attrs: dict[str, str] = {}
-        for key, value in token.attrs.items():
+        items: list[tuple[str, Any]] = token.attrs.items()
+        for key, value in items:
             if not isinstance(value, str):  # It splits some values, which loses their spacing.
-                value = token.attr(key)
+                is_split = self._splits_class and key == "class"
+                value = " ".join(value) if is_split else token.attr(key)
             if key in _NAMESPACED_ATTRIBUTES and token.namespace.value in _FOREIGN:
                 key = _foreign_name(key)
             attrs[key] = value
@@ -54,33 +59,30 @@ def _foreign_name(key: str) -> str:
 
 def write_rows(root: Any, parse: Parse, api: Any) -> None:
     writer, element, text = parse.writer, api.Element, api.Text
-    parse.traits.dialect.late_reader = _NodeReader()
+    dialect = parse.traits.dialect
+    dialect.late_reader = _NodeReader(dialect.lists("*", "class"))
     path: list[Any] = [root]
     # Below this depth, elements may be SVG or MathML.
     foreign_depth = 0
-    name = ""  # That of the latest element, while it is open.
+    svg, math = parse.traits_for(_FOREIGN["svg"], None), parse.traits_for(_FOREIGN["math"], None)
+    in_svg, in_math = api.Namespace.SVG, api.Namespace.MATHML
     for node in root.descendants:
         parent = node.parent
         # Without the GIL, turbohtml may give two objects for one node.
         while parent is not path[-1] and parent != path[-1]:
             if type(path.pop()) is element:
                 writer.end()
-                name = ""
         kind = type(node)
         if kind is text:
-            # Scripts are most of a page's text, and few programs read them.
-            if name == "script" or name == "style":
-                writer.string_for_later(node)
-            else:
-                writer.data(node.data)
+            writer.string_for_later(node)
         elif kind is element:
-            name = node.tag
+            name: str = node.tag
             writer.start(name, None)
             writer.leave_for_later(node)
             if not foreign_depth or len(path) <= foreign_depth:
-                foreign_depth = len(path) if name in _FOREIGN else 0
-            if foreign_depth:
-                writer.set_traits(parse.traits_for(_FOREIGN.get(node.namespace.value, XHTML), None))
+                foreign_depth = len(path) if name == "svg" or name == "math" else 0
+            if foreign_depth and ((space := node.namespace) is in_svg or space is in_math):
+                writer.set_traits(svg if space is in_svg else math)
             if parse.keeps_positions and (position := node.position) is not None:
                 writer.set_position(position[0], position[1])
             path.append(node)
