@@ -45,12 +45,9 @@ def matches(node: Node, axis: str, wanted: Any, limit: Any) -> list[Node]:
     if query.hands_out_nodes:
         return at_most(limit, filter(query.accepts_node, getattr(node, axis)))
     most = _most(limit)
-    found: list[Node] = []
     if axis == BELOW or axis == AFTER:
-        rows = walk(node) if axis == BELOW else walk(node).onward()
-        while len(found) < most and query.seek(rows):
-            found.append(rows.node())
-        return found
+        return query.matches_along(walk(node) if axis == BELOW else walk(node).onward(), most)
+    found: list[Node] = []
     place = at(node)
     goes_on = place.to_first_child() if axis == CHILDREN else _step(place, axis)
     while goes_on:

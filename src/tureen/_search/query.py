@@ -41,17 +41,21 @@ class Query:
     def is_name_alone(self) -> bool:
         return self.only_name is not None and self.string is None and not self.attributes
 
-    def seek(self, rows: Walk) -> bool:
-        """Go to the next match."""
-        name = self.only_name
-        while (
-            rows.seek(name)
-            if name is not None
-            else (rows.seek_tag() if self.wants_tags else rows.advance())
-        ):
+    def matches_along(self, rows: Walk, most: int) -> list[Node]:
+        found: list[Node] = []
+        name, names = self.only_name, None if self.name is None else self.name.plain_names()
+        while len(found) < most:
+            if name is not None:
+                goes_on = rows.seek(name)
+            elif names is not None:
+                goes_on = rows.seek_any(names)
+            else:
+                goes_on = rows.seek_tag() if self.wants_tags else rows.advance()
+            if not goes_on:
+                break
             if self.accepts(rows):
-                return True
-        return False
+                found.append(rows.node())
+        return found
 
     def accepts_node(self, node: Node) -> bool:
         return self.accepts(at(node))

@@ -60,6 +60,12 @@ class Rule:
     def is_empty(self) -> bool:
         return not (self.present or self.absent or self.strings or self.patterns or self.functions)
 
+    def plain_names(self) -> set[str] | None:
+        """The strings, if they are all that is allowed and none has a prefix or a namespace."""
+        if self.present or self.patterns or self.functions or self.has_namespaces:
+            return None
+        return None if any(":" in name for name in self.strings) else self.strings
+
     def matches_literally(self, text: str) -> bool:
         """Test everything but the functions."""
         if self.present or text in self.strings:
