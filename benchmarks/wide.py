@@ -58,6 +58,20 @@ def read_everything_ten_times(soup):
     ]
 
 
+def dump(node):
+    if node.name is None:
+        return str(node)
+    return node.name, dict(node.attrs), [dump(child) for child in node.children]
+
+
+def distinct_links(soup):
+    seen = []
+    for link in soup.find_all("a"):
+        if link not in seen:
+            seen.append(link)
+    return len(seen)
+
+
 def edit_every_node(soup):
     for node in list(soup.descendants):
         if node.name:
@@ -184,6 +198,8 @@ def cases(pages):
         "next_sibling chain": on(table, lambda soup: sum(1 for _ in siblings_of(soup.tr))),
         "visit every node ten times": on(table, visit_ten_times),
         "read every tag ten times": on(table, read_everything_ten_times),
+        "dump each page, recursively": on_pages(lambda soup: len(dump(soup))),
+        "distinct links, with `not in` a list": on_pages(distinct_links),
         "edit every node": on(table, edit_every_node),
         "edit and search in turn": on(table, edit_and_search),
         "extract every row": on(table, remove_every_row),
