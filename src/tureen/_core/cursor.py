@@ -36,6 +36,10 @@ class Cursor:
         return self.at_table.traits_column[self.at_row].is_tag
 
     @property
+    def is_template(self) -> bool:
+        return self.at_table.is_template(self.at_row)
+
+    @property
     def name(self) -> str:
         return self.at_table.name_column[self.at_row]
 
@@ -229,7 +233,7 @@ class Walk(Cursor):
     def _arrive(self, row: int) -> None:
         self.at_row, self.run_start = row, row + 1
         if self._passes_templates:
-            if self.at_table.is_template(row) and not self._is_at_top:
+            if self.is_template and not self._is_at_top:
                 self.skip()
             self._is_at_top = False
 

@@ -145,8 +145,7 @@ class Selection:
                     break
                 passed = passed or []
                 passed.append(above.key())
-            is_template = len(above.name) == 8 and above.name.lower() == "template"
-            answer = _UNDECIDED if is_template else self._test(left, above)
+            answer = _UNDECIDED if above.is_template else self._test(left, above)
             if answer != _NO or compound.is_child:
                 break
         for key in passed or ():

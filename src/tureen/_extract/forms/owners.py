@@ -13,9 +13,7 @@ if TYPE_CHECKING:
     from tureen.element import Tag
 
 _CONTROLS = frozenset({"button", "input", "select", "textarea"})
-# Some parsers make tags of what a browser takes for these elements' text.
-_HOLD_NO_CONTROLS = TEXT_ONLY_ELEMENTS | {"template"}
-_RELEVANT = _CONTROLS | _HOLD_NO_CONTROLS | {"fieldset", "form", "legend", "table"}
+_RELEVANT = _CONTROLS | TEXT_ONLY_ELEMENTS | {"fieldset", "form", "legend", "table", "template"}
 _TABLE_PARTS = frozenset({"table", "tbody", "tfoot", "thead", "tr"})
 _FORM_CONTENT = _TABLE_PARTS | {"td", "th", "button", "input", "select"}
 # Filling in a form changes none of these, so a page is searched once for all of its forms.
@@ -89,7 +87,8 @@ def controls_in(top: Tag) -> list[Control]:
         if name in _CONTROLS:
             is_disabled = disabled[-1][1] or rows.has_attribute(row, "disabled")
             controls.append(Control(rows.node(row), is_disabled, form if row < form_end else None))
-        if name in _HOLD_NO_CONTROLS and (row or name != "template"):
+        # Some parsers make tags of what a browser takes for text.
+        if name in TEXT_ONLY_ELEMENTS or (row and rows.is_template(row)):
             resume = stop
         elif name == "table":
             table_ends.append(stop)
@@ -130,7 +129,7 @@ def _was_emptied_by_table(form: Tag) -> bool:
 
 
 def _is_in_disabled_fieldset(tag: Tag) -> bool:
-    while (above := core.parent(tag)) is not None and above.name != "template":
+    while (above := core.parent(tag)) is not None and not at(above).is_template:
         if above.name == "fieldset" and above.has_attr("disabled"):
             if tag.name != "legend" or above.find("legend", recursive=False) is not tag:
                 return True
