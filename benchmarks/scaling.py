@@ -1,11 +1,10 @@
-"""What ten times the input costs."""
+"""What each tag costs, as the input grows. Work that is linear levels off."""
 
 import copy
-import gc
 import pickle
 
 from benchmarks import wide
-from benchmarks.timing import ms, print_table, race
+from benchmarks.timing import print_table, race
 from tureen import BeautifulSoup
 
 
@@ -27,6 +26,7 @@ def each(edit, order=list):
     return lambda soup: [edit(tag) for tag in order(soup.div.find_all(True))]
 
 
+SIZES = (10_000, 100_000, 1_000_000)
 CASES = {
     "siblings: search, copy, pickle, print": (flat, read_in_every_way),
     "nesting: search, copy, pickle, print": (deep, read_in_every_way),
@@ -44,13 +44,9 @@ def run():
     for name, (make, job) in CASES.items():
         rivals = {
             count: lambda markup=make(count), job=job: bool(job(BeautifulSoup(markup, "lxml")))  # noqa: B008
-            for count in (10_000, 100_000)
+            for count in SIZES
         }
-        small, large = race(rivals, rounds=2)[0].values()
-        gc.disable()
-        bare_small, bare_large = race(rivals, rounds=2)[0].values()
-        gc.enable()
-        costs = f"{large / small:.0f}×", f"{bare_large / bare_small:.0f}×"
-        rows.append([name, ms(small), ms(large), *costs])
-    header = ["job", "10,000", "100,000", "cost", "with one collection, at the end"]
-    print_table("Scaling, in CPU milliseconds", header, rows)
+        best, _ = race(rivals, rounds=2)
+        rows.append([name, *(f"{best[count] / count * 1e6:.1f}" for count in SIZES)])
+    header = ["job", *(f"{count:,}" for count in SIZES)]
+    print_table("Scaling, in CPU microseconds for each tag", header, rows)
