@@ -13,6 +13,18 @@ from benchmarks.wide import table_page
 from tureen import BeautifulSoup
 
 BASE = "https://example.org/a/"
+SCRAPING_PATHS = [
+    "string(//title)",
+    "//h1//text()",
+    "//meta[@property='og:title']/@content",
+    "//meta[@name='description']/@content",
+    "//link[@rel='canonical']/@href",
+    "//a/@href",
+    "//img/@src",
+    "//div[contains(@class, 'content')]//p/text()",
+    "//time/@datetime",
+    "//ul/li/a/text()",
+]
 
 
 def read_html(page):
@@ -81,6 +93,13 @@ def cases(pages, table_pages):
             "raw lxml",
             raw(lambda root: root.xpath("count(//p//a)")),
             ours(lambda s: s.select_xpath("count(//p//a)")),
+            pages,
+            False,
+        ),
+        "select_xpath, ten paths": (
+            "raw lxml",
+            raw(lambda root: [len(root.xpath(path)) for path in SCRAPING_PATHS]),
+            ours(lambda s: [len(s.select_xpath(path)) for path in SCRAPING_PATHS]),
             pages,
             False,
         ),

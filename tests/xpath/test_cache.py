@@ -125,6 +125,12 @@ def test_editing_another_tree_costs_no_mirror(mirrored_rows):
     assert len(mirrored_rows) == 1
 
 
+def test_a_path_mirrors_only_the_tags_that_pass_its_test_of_an_attribute(mirrored_rows):
+    soup = BeautifulSoup(PAGE + '<p class="my note"><b>found</b></p>', "lxml")
+    assert soup.select_xpath("//*[contains(@class, 'note')]/b/text()") == ["found"]
+    assert mirrored_rows == [len(["document", "html", "body", "p", "b"])]
+
+
 def test_many_paths_on_one_page_share_a_few_mirrors(mirrored_rows):
     soup = BeautifulSoup(PAGE, "lxml")
     for number in range(50):
@@ -199,6 +205,8 @@ def random_path(rng, depth=0):
     tests = ["*", "*", "p", "p", "div", "b", "node()", "text()"]
     filters = ["", "[1]", "[1]", "[2]", "[5]", "[last()]", "[@id][1]", "[position() = last()][1]"]
     filters += ["[. = 'xyz'][1]", "[string-length() > 3]", "[b = 'y']", "[text() = 'x']"]
+    filters += ["[@class = 'c']", "[contains(@class, 'b')][2]", "[starts-with(@id, 'p') and b]"]
+    filters += ["[@id and i or @class]", "[contains(@id, '')]", "[@id != 'p']", "[2][@id = 'p']"]
     if depth < 2:
         filters += [f"[{random_path(rng, depth + 1)}][1]"]
     steps = [
@@ -222,6 +230,7 @@ def test_excerpts_and_collecting_change_no_result(builder, monkeypatch, seed):
         form = rng.choice(["{}", "{}", "string({})", "count({})", "({})[1]/b", "{} = 'xyz'"])
         # A variable that holds tags gets the whole tree, and brackets leave the sorting to lxml.
         steps = random_path(rng)
+        steps = rng.choice(["", "", "", "//"]) + steps
         expected = tag.select_xpath(form.format(f"($none | {steps})"), none=[])
         path = form.format(steps)
         soup.div.append("")

@@ -11,7 +11,8 @@ from typing import Final
 from lxml import etree
 
 from tureen._core import XML_NAMESPACE, XMLNS_NAMESPACE, Rows
-from tureen._xpath.needs import ANY, Needs
+from tureen._escapes import escape
+from tureen._xpath.needs import ANY
 from tureen._xpath.spelling import StandIns, encode_name, is_allowed
 
 # `encode_name` never gives these, so no name test matches them.
@@ -22,22 +23,25 @@ _LEVELS_IN_PART: Final = 1000
 _PARSER: Final = etree.XMLParser(huge_tree=True, collect_ids=False)
 
 
-class Copier:
-    """Raises ValueError or SyntaxError if a character needs a stand-in and has none."""
+class Copy:
+    """Some chosen rows as an lxml tree, with those of their attributes that `keys` names.
 
-    def __init__(self, rows: Rows, needs: Needs, stand_ins: StandIns) -> None:
-        self._rows, self._keys, self._stand_ins = rows, needs.attributes, stand_ins
-        self._only_key = min(self._keys) if len(self._keys) == 1 and ANY not in self._keys else ""
+    Raises ValueError or SyntaxError if a character needs a stand-in and has none.
+    """
+
+    def __init__(self, rows: Rows, chosen: list[int], keys: set[str], stand_ins: StandIns) -> None:
+        self._rows, self._keys, self._stand_ins = rows, keys, stand_ins
+        self._few_keys = sorted(keys) if len(keys) < 3 and keys.isdisjoint([ANY, "xmlns"]) else []
         self._spellings: dict[str, str] = {}
         self._parts = [[f"<{_ROOT}>"]]
         self._special_texts: list[str] = []
         #: The row of each node but text, in order. -1 is the document around a tag in no soup.
         self.node_rows = [0 if rows.traits(0).is_document else -1]
-        self._write(needs.choose(rows))
+        self._write(chosen)
         self.is_deep = len(self._parts) > 1
+        self.root = self._parsed()
 
-    def nodes(self) -> list[etree._Element]:
-        """lxml's node for each of `node_rows`."""
+    def _parsed(self) -> etree._Element:
         encode = self._stand_ins.encode
         trees = [etree.fromstring(encode("".join(part)).encode(), _PARSER) for part in self._parts]
         holes = [hole for tree in trees for hole in tree.iter(_HOLE)] if self.is_deep else []
@@ -46,41 +50,41 @@ class Copier:
             assert parent is not None
             tree.tail = hole.tail
             parent.replace(hole, tree)
-        nodes = list(trees[0].iter())
         if self._special_texts:  # Markup could not hold "--" or "?>".
-            for node, text in zip(
-                trees[0].iter(etree.Comment, etree.PI), self._special_texts, strict=True
-            ):
+            specials = trees[0].iter(etree.Comment, etree.PI)
+            for node, text in zip(specials, self._special_texts, strict=True):
                 node.text = encode(text)
-        return nodes
+        return trees[0]
 
     def _write(self, chosen: list[int]) -> None:
-        rows, out = self._rows, self._parts[0]
-        opened: list[int] = []
+        rows, out, count = self._rows, self._parts[0], len(self._rows)
+        # Each open tag's end tag, and the row after it.
+        end_tags, ends = [f"</{_ROOT}>"], [count]
         outer_parts: list[list[str]] = []
-        top = self.node_rows[0]
-        chosen.append(len(rows))
-        for row in chosen:
-            while opened and rows.end(opened[-1]) <= row:
-                out.append(f"</{self._spell(rows.name(opened[-1]))}>")
-                if len(opened) % _LEVELS_IN_PART == 0:
+        bare_tags: dict[str, tuple[str, str]] = {}
+        for row in [*chosen[self.node_rows[0] + 1 :], count]:
+            while ends and ends[-1] <= row:
+                out.append(end_tags.pop())
+                ends.pop()
+                if outer_parts and len(ends) % _LEVELS_IN_PART == 0:
                     out = outer_parts.pop()
-                opened.pop()
-            if row == len(rows) or row == top:
-                continue
+            if row == count:
+                return
             if not rows.is_tag(row):
                 self._write_string(row, out)
                 continue
-            opened.append(row)
-            if len(opened) % _LEVELS_IN_PART == 0:
+            if len(ends) % _LEVELS_IN_PART == 0:
                 out.append(f"<{_HOLE}>{len(self._parts)}</{_HOLE}>")
                 outer_parts.append(out)
                 out = []
                 self._parts.append(out)
+            name, attributes = rows.name(row), self._attributes(row) if self._keys else ""
+            if (bare := bare_tags.get(name)) is None:
+                bare = bare_tags[name] = f"<{self._spell(name)}>", f"</{self._spell(name)}>"
+            out.append(f"<{self._spell(name)}{attributes}>" if attributes else bare[0])
+            end_tags.append(bare[1])
+            ends.append(rows.end(row))
             self.node_rows.append(row)
-            attributes = self._attributes(row) if self._keys else ""
-            out.append(f"<{self._spell(rows.name(row))}{attributes}>")
-        out.append(f"</{_ROOT}>")
 
     def _write_string(self, row: int, out: list[str]) -> None:
         text, opener = self._rows.text(row), opener_of(self._rows, row)
@@ -93,23 +97,25 @@ class Copier:
             self.node_rows.append(row)
 
     def _attributes(self, row: int) -> str:
-        rows, key = self._rows, self._only_key
-        if key and key != "xmlns":
-            value = rows.attribute(row, key)
-            return "" if value is None else f' {self._spell(key)}="{_in_quotes(value)}"'
-        written, traits, takes_all = [], rows.traits(row), ANY in self._keys
+        rows, written = self._rows, ""
+        if self._few_keys:
+            for key in self._few_keys:
+                if (value := rows.attribute(row, key)) is not None:
+                    written += f' {self._spell(key)}="{_in_quotes(value)}"'
+            return written
+        traits, takes_all = rows.traits(row), ANY in self._keys
         declared = dict(traits.inherited) if traits.inherited else {}
         for key, text in rows.attributes(row).items():
             if traits.dialect.is_xml and (key == "xmlns" or key.startswith("xmlns:")):
                 declared[key] = text
             elif takes_all or key in self._keys:
-                written.append(f' {self._spell(key)}="{_in_quotes(text)}"')
+                written += f' {self._spell(key)}="{_in_quotes(text)}"'
         # XPath 1.0, 5.3: xmlns is not an attribute, but makes a node on the namespace axis.
         for key, uri in declared.items():
             first, _, prefix = str(key).partition(":")
             if first == "xmlns" and prefix != "xml":  # libxml2 supplies that one.
-                written.append(f' xmlns:{encode_name(prefix)}="{_in_quotes(_acceptable(uri))}"')
-        return "".join(written)
+                written += f' xmlns:{encode_name(prefix)}="{_in_quotes(_acceptable(uri))}"'
+        return written
 
     def _spell(self, name: str) -> str:
         spelling = self._spellings.get(name)
@@ -135,13 +141,14 @@ def split_instruction(rows: Rows, row: int) -> tuple[str, str]:
 
 
 def _escaped(text: str) -> str:
-    text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    return text.replace("\r", "&#13;")
+    return escape(text).replace("\r", "&#13;") if "\r" in text else escape(text)
 
 
 def _in_quotes(text: str) -> str:
     """XML, 3.3.3: a parser would turn a tab or a newline into a space."""
-    return _escaped(text).replace('"', "&#34;").replace("\n", "&#10;").replace("\t", "&#9;")
+    if '"' in text or "\n" in text or "\t" in text:
+        return _escaped(text).replace('"', "&#34;").replace("\n", "&#10;").replace("\t", "&#9;")
+    return _escaped(text)
 
 
 def _acceptable(uri: str) -> str:

@@ -2,49 +2,64 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
+from typing import Any, Final, cast
 
 from lxml.etree import _Element, _ElementUnicodeResult
 
-from tureen._core import Node, Rows
-from tureen._xpath.copier import Copier, opener_of
-from tureen._xpath.needs import Needs
-from tureen._xpath.spelling import NO_STAND_INS, private_characters
+from tureen._core import Rows
+from tureen._xpath.copier import Copy, opener_of
+from tureen._xpath.needs import Index, Needs
+from tureen._xpath.spelling import NO_STAND_INS, decode_name, encode_name, private_characters
+
+_FEW_NAMES: Final = 4
 
 
 class Mirror:
     """Threads may share it."""
 
-    def __init__(self, rows: Rows, needs: Needs) -> None:
+    def __init__(self, index: Index, needs: Needs) -> None:
+        rows, chosen = index.rows, index.choose(needs)
         self.rows, self.needs, self.stand_ins = rows, needs, NO_STAND_INS
         try:
-            copier = Copier(rows, needs, self.stand_ins)
-            nodes = copier.nodes()
+            copy = Copy(rows, chosen, needs.attributes, self.stand_ins)
         except (SyntaxError, ValueError):  # Forbidden characters are too rare to look for first.
             self.stand_ins = self.stand_ins.covering(_all_text(rows), ())
-            copier = Copier(rows, needs, self.stand_ins)
-            nodes = copier.nodes()
-        # Holding every node keeps its id fixed. Only this list may hold them: it lets go of
-        # children first, and in any other order lxml takes quadratic time to free a deep tree.
-        self._nodes, self._node_rows = nodes, copier.node_rows
-        self._rows_by_node: dict[int, int] = {}
-        self.size, self.is_deep = len(nodes), copier.is_deep
+            copy = Copy(rows, chosen, needs.attributes, self.stand_ins)
+        self._root, self._node_rows = copy.root, copy.node_rows
+        self.size, self.is_deep = len(chosen), copy.is_deep
+        # Holding a node keeps its id fixed. Only this list may hold them: it lets go of children
+        # first, and in any other order lxml takes quadratic time to free a deep tree.
+        self._nodes: list[_Element | None] = [None] * len(rows)
+        self._rows_by_node = {id(self._root): self._node_rows[0]}
+        self._names_paired = 0
         self._private_characters: frozenset[str] | None = None
         self._rows_by_id: dict[str, int] | None = None
         self._prefixes: set[str] | None = None
+        if self.is_deep:
+            self._pair("")
+
+    def _pair(self, name: str) -> None:
+        """Have lxml make its nodes of one name, or all of them, which takes a sixth of a job."""
+        rows, nodes = self._node_rows[1:], self._root.iterdescendants()
+        self._names_paired += 1
+        if name and self._names_paired <= _FEW_NAMES:
+            rows = [row for row in rows if self.rows.name(row) == name]
+            nodes = self._root.iterdescendants(encode_name(name))
+        for row, node in zip(rows, nodes, strict=True):
+            self._nodes[row], self._rows_by_node[id(node)] = node, row
 
     def element_at(self, row: int) -> _Element | None:
-        index = bisect_left(self._node_rows, row)
-        is_there = row >= 0 and index < self.size and self._node_rows[index] == row
-        return self._nodes[index] if is_there else None
-
-    def element_of(self, tag: Node) -> _Element | None:
-        return self.element_at(self.rows.row_of(tag))
+        if row == self._node_rows[0]:
+            return self._root
+        if self._nodes[row] is None:
+            self._pair(self.rows.name(row))
+        return self._nodes[row]
 
     def row_of(self, element: object) -> int:
         """-1 is for the document that XPath imagines around a tag that is in no soup."""
-        if not self._rows_by_node:
-            self._rows_by_node = dict(zip(map(id, self._nodes), self._node_rows, strict=True))
+        if id(element) not in self._rows_by_node:
+            tag = cast(Any, element).tag  # That of a comment is a function.
+            self._pair(decode_name(tag) if isinstance(tag, str) else "")
         return self._rows_by_node[id(element)]
 
     def rows_of_text(self, text: _ElementUnicodeResult) -> list[int]:

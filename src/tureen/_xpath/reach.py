@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from tureen._xpath.needs import ALL, ANY, Needs
+from tureen._xpath.needs import ALL, ANY, TOP, Needs, Test, Trail
 
 ANYWHERE = float("inf")
 
@@ -16,6 +16,7 @@ AXES = {
 }  # fmt: skip
 
 _BARE = -1
+_LONGEST_TRAIL = 6
 _UPWARD = ("ancestor", "ancestor-or-self", "parent", "self")
 _INWARD = ("child", "descendant", "descendant-or-self", "self")
 
@@ -31,8 +32,8 @@ class Place(NamedTuple):
     #: The name that such ancestors must have, if any.
     name: str = ""
     is_context: bool = True
-    #: The name of a tag that each of them is or is inside. "" for attributes, and for no nodes.
-    within: str = ANY
+    #: Each of them is, or is inside, one of these tags. None is for attributes, and for no nodes.
+    within: Trail | None = TOP
 
 
 def either(places: list[Place]) -> Place:
@@ -41,7 +42,7 @@ def either(places: list[Place]) -> Place:
         return places[0]
     levels, depths, *_ = zip(*places, strict=True)
     withins = {place.within for place in places}
-    within = withins.pop() if len(withins) == 1 else ANY
+    within = withins.pop() if len(withins) == 1 else TOP
     return Place(min(levels), min(depths), is_context=False, within=within)
 
 
@@ -75,11 +76,8 @@ class Reach:
 
     def read_text(self, place: Place) -> None:
         self._look_inside(place)
-        self._need_contents(place.within)
-
-    def _need_contents(self, within: str) -> None:
-        if within:
-            self.needs.contents.add(within)
+        if place.within is not None:
+            self.needs.contents.add(place.within)
 
     def _look_inside(self, place: Place) -> None:
         if place.depth == _BARE and place.name:
@@ -87,26 +85,27 @@ class Reach:
         elif place.depth == _BARE:
             self.fits_excerpt = False
 
-    def step(self, start: Place, axis: str, test: str) -> Place:
-        """Where a step leads. `test` is a name with no prefix, ANY for other names, or "()"."""
+    def step(self, start: Place, axis: str, test: Test | None) -> Place:
+        """Where a step leads. With no `test`, it may find nodes of any type."""
         if axis == "namespace":
             return self.everything()
-        name = "" if test in (ANY, "()") else test
-        within = name or (start.within if axis in _INWARD else ANY)
+        name = "" if test is None or test[0] == ANY else test[0]
+        within = start.within if axis in _INWARD else TOP
         if axis == "attribute":
             self.needs.attributes.add(name or ANY)
-            within = ""
-        elif name or (test == ANY and axis not in _UPWARD):
-            self.needs.tags.add(test)
-        elif axis not in _UPWARD:
-            self._need_contents(within)
+            within = None
+        elif test is not None:
+            within = (*(within or TOP)[:_LONGEST_TRAIL], test)
+        if within is not None and axis not in _UPWARD:
+            (self.needs.tags if test else self.needs.contents).add(within)
         return self._move(start, axis, name)._replace(within=within)
 
     def descend(self, start: Place, next_axis: str) -> Place:
         """Where `//` leads. A step down from there reads no more than it would by itself."""
         if next_axis in ("child", "descendant"):
             return self._move(start, "descendant-or-self", "")._replace(within=start.within)
-        return self.step(start, "descendant-or-self", ANY if next_axis == "attribute" else "()")
+        test = (ANY, "", "") if next_axis == "attribute" else None
+        return self.step(start, "descendant-or-self", test)
 
     def _move(self, start: Place, axis: str, name: str) -> Place:
         if axis in ("following", "preceding"):

@@ -13,7 +13,7 @@ from tureen._xpath import functions
 from tureen._xpath.choice import mirror_around
 from tureen._xpath.excerpt import Excerpt
 from tureen._xpath.mirror import Mirror
-from tureen._xpath.needs import ALL, Needs
+from tureen._xpath.needs import ALL, Index, Needs
 from tureen._xpath.reach import ANYWHERE
 from tureen._xpath.spelling import StandIns, decode_name, is_ordinary
 from tureen._xpath.tokens import shown
@@ -83,24 +83,25 @@ class _Search:
         reach = self._translation.reach
         for width in _EXCERPT_WIDTHS:
             excerpt = Excerpt(self._tag, top, reach, width)
-            mirror = Mirror(excerpt.rows, needs)
+            mirror = Mirror(Index(excerpt.rows), needs)
             unsure = [step for axis, step in reach.sibling_steps if axis in excerpt.cut_axes]
             if all(self._run(step, mirror, self._stand_ins(mirror)) for step in unsure):
                 return mirror
         return None
 
     def _stand_ins(self, mirror: Mirror) -> StandIns:
-        text = "".join([value for value in self._values.values() if isinstance(value, str)])
-        if not text or is_ordinary(text):
+        texts = [value for value in self._values.values() if isinstance(value, str)]
+        if not texts or is_ordinary(text := "".join(texts)):
             return mirror.stand_ins
         return mirror.stand_ins.covering(text, mirror.private_characters())
 
     def _run(self, path: str, mirror: Mirror, stand_ins: StandIns, locates: bool = True) -> object:
-        context = mirror.element_of(self._tag)
+        context = mirror.element_at(mirror.rows.row_of(self._tag))
         assert context is not None
         arguments = {name: _for_lxml(v, mirror, stand_ins) for name, v in self._values.items()}
         if "t:" not in path:
-            return _compile(path, locates)(context, **arguments)
+            compiled = _compile(path, locates)
+            return compiled(context, **arguments) if arguments else compiled(context)
         declared = traits_of(self._tag).dialect.namespaces
         own = functions.Functions(mirror, self._uris, declared, stand_ins, self._collected)
         token = functions.current.set(own)

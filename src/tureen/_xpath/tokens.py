@@ -30,7 +30,7 @@ class Tokens:
     """A path's tokens, and a place among them."""
 
     def __init__(self, path: str) -> None:
-        self._path = path
+        self.path = path
         self._tokens = [
             Token(kind := found.lastgroup or "", found[kind], found.start(kind))
             for found in re.finditer(_pattern(), path)
@@ -63,16 +63,14 @@ class Tokens:
             self.refuse(token, "this quote is never closed")
         found = "the path ends" if token.kind == "end" else f"found {token.text!r}"
         hint = ""
-        if token.text in ("@", ":") and self._path[: token.position].endswith("@"):
+        if token.text in ("@", ":") and self.path[: token.position].endswith("@"):
             hint = ". For a name that XML forbids, write @*[name()='...']"
-        elif token.text == "#" or self._path[: token.position].endswith("."):
+        elif token.text == "#" or self.path[: token.position].endswith("."):
             hint = ". For a CSS selector, use select()"
         self.refuse(token, f"expected {wanted}, but {found}{hint}")
 
     def refuse(self, token: Token, why: str) -> NoReturn:
-        raise ValueError(
-            f"Bad XPath {shown(self._path)}, at character {token.position + 1}: {why}."
-        )
+        raise ValueError(f"Bad XPath {shown(self.path)}, at character {token.position + 1}: {why}.")
 
 
 def shown(path: str) -> str:

@@ -10,7 +10,7 @@ import functools
 import re
 from typing import NamedTuple
 
-from tureen._xpath.needs import ANY
+from tureen._xpath.needs import ANY, Test
 from tureen._xpath.reach import AXES, Place, Reach, either
 from tureen._xpath.spelling import encode_name, is_ordinary, part_after_prefix
 from tureen._xpath.tokens import Token, Tokens, shown
@@ -44,8 +44,14 @@ _OF_STRINGS = (
     *("substring", "substring-after", "substring-before", "translate"),
 )
 _ARITHMETIC = frozenset({"+", "-", "*", "div", "mod"})
+# A predicate that only a tag with some attribute can pass, perhaps with some text in its value.
+_KEY, _TEXT = r"\s*+@([\w-]++)\s*+", r"""\s*+("[^"]++"|'[^']++')\s*+"""
+_ATTRIBUTE_TEST = (
+    rf"(?s)\[(?:{_KEY}(?:={_TEXT})?|\s*+(?:contains|starts-with)\({_KEY},{_TEXT}\)\s*+)"
+    r"(?:\]|and\b(?!.*(?<![a-z])or))"
+)
 # `id()` and a variable that holds tags do give nodes, but then the whole tree is mirrored.
-_NO_NODES = Place(is_context=False, within="")
+_NO_NODES = Place(is_context=False, within=None)
 
 
 class _Part(NamedTuple):
@@ -71,7 +77,7 @@ class Translation(NamedTuple):
     gives_text_nodes: bool
     reach: Reach
     #: The prefixes in its name tests.
-    prefixes: frozenset[str]
+    prefixes: list[str]
     #: For each variable in `path`, the user's name for it, and its use: "text", "equality" or "".
     variables: dict[str, tuple[str, str]]
     #: Variables that hold the literals whose spelling depends on the document.
@@ -107,9 +113,9 @@ class _Translator:
             whole.text,
             whole.collecting,
             whole.merges,
-            "text()" in whole.text or "node()" in whole.text or "//" in whole.text,
+            any(step in whole.text for step in ("text()", "node()", "//.")),
             self._reach,
-            frozenset(self._prefixes),
+            sorted(self._prefixes),
             self._variables,
             self._literals,
         )
@@ -259,10 +265,8 @@ class _Translator:
         if is_below:
             start = self._reach.descend(start, axis)
         if dots:
-            return "." if dots == "." else "parent::*", self._reach.step(start, axis, "()")
-        name = tokens.peek().text
-        test = "()" if tokens.peek(1).text == "(" else ANY if ":" in name else name
-        place = self._reach.step(start, axis, test)
+            return "." if dots == "." else "parent::*", self._reach.step(start, axis, None)
+        place = self._reach.step(start, axis, self._test_ahead())
         step = f"{axis}::{self._node_test(axis)}"
         if axis == "namespace":
             step += "[. != '_']"  # xmlns="" declares nothing.
@@ -274,6 +278,16 @@ class _Translator:
         if axis.endswith("-sibling"):
             self._reach.limit_siblings(start, axis, numbered_step)
         return step, place
+
+    def _test_ahead(self) -> Test | None:
+        """What a tag must pass to get through the coming node test and its first predicate."""
+        name, after = self._tokens.peek().text, self._tokens.peek(1)
+        if after.text == "(":
+            return None
+        key = part = ""
+        if found := re.compile(_ATTRIBUTE_TEST).match(self._tokens.path, after.position):
+            key, part = found[1] or found[3], (found[2] or found[4] or "")[1:-1]
+        return ANY if ":" in name else name, key, part
 
     def _axis(self) -> str:
         tokens = self._tokens
