@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from tureen import BeautifulSoup, SoupStrainer, Tag, parse_fragment
+from tureen import BeautifulSoup, ParserRejectedMarkup, SoupStrainer, Tag, parse_fragment
 
 
 @pytest.mark.parametrize(
@@ -165,3 +165,41 @@ def test_a_cell_that_is_cut_off_gains_no_text(html_builder, end):
 def test_parse_only_sees_only_the_tables_that_are_written(html_builder):
     markup = "<td>a<table><caption>b</caption></table></td>"
     assert parse_fragment(markup, html_builder, parse_only=SoupStrainer("table")).text == "b"
+
+
+@pytest.mark.parametrize("name", ["pre", "code"])
+def test_markup_inside_a_pre_keeps_its_indentation(html_builder, name):
+    soup = BeautifulSoup("<pre><code></code></pre><p></p>", html_builder)
+    markup = "<b>if</b>\n    <b>pass</b>"
+    for tag in soup.find(name), soup.p:
+        tag.set_inner_html(markup)
+    assert soup.pre.get_text() == "if\n    pass"
+    assert soup.p == BeautifulSoup(f"<p>{markup}</p>", html_builder).p
+
+
+def test_markup_inside_a_template_is_the_templates_text(html_builder):
+    soup = BeautifulSoup("<p>a</p><template></template>", html_builder)
+    soup.template.set_inner_html("b<i>c</i><!--d-->")
+    assert (soup.get_text(), soup.template.get_text()) == ("a", "bc")
+
+
+def test_a_longer_name_does_not_end_raw_text(html_builder):
+    markup = "<style>a</styles><td>b</style><td>c</td>"
+    assert str(parse_fragment(markup, html_builder)) == markup
+
+
+@pytest.mark.parametrize("keep_source", [False, True])
+def test_an_open_cdata_section_gains_no_text(keep_source):
+    soup = parse_fragment("a<![CDATA[b", "xml", keep_source=keep_source)
+    assert soup.contents == ["ab"] and len(soup.get_parse_errors()) == 1
+
+
+@pytest.mark.parametrize("start", ["", "\n", '<?xml version="1.0"?>', '<?xml version="1.0"?>\n '])
+def test_the_faults_of_xml_are_placed_in_the_fragment(start):
+    markup = f"{start}<a>&\n&</a>"
+    errors = BeautifulSoup(markup, "xml").get_parse_errors()
+    assert parse_fragment(markup, "xml").get_parse_errors() == errors
+    with pytest.raises(ParserRejectedMarkup, match=str(errors[0])):
+        parse_fragment(markup, "xml", on_error="raise")
+    [error] = parse_fragment("<a>", "xml").get_parse_errors()
+    assert error == (1, 4, "</a> is missing before the end.")

@@ -20,9 +20,11 @@ from tureen.builder import (
 )
 from tureen.dammit import UnicodeDammit
 from tureen.element import NavigableString, PageElement, Tag
+from tureen.exceptions import ParseError, ParserRejectedMarkup
 from tureen.filter import ElementFilter, RowTest
 
 _XML_WRAPPER = "tureen-fragment"
+_XML_END_TAG = f"</{_XML_WRAPPER}>"
 
 
 def parse_fragment(markup: Markup, features: Features = "lxml", **kwargs: Any) -> BeautifulSoup:
@@ -37,7 +39,7 @@ def parse_fragment(markup: Markup, features: Features = "lxml", **kwargs: Any) -
         kwargs["base_url"] = _response.url_of(markup)
     empty = BeautifulSoup("", features, **kwargs)
     text = _as_text(markup, not empty.is_xml, encoding, excluded)
-    return _parse(text, empty.builder, empty, parse_only, on_error)
+    return _parse(text, copy.copy(empty.builder), empty, parse_only, on_error)
 
 
 def parse_inside(tag: Tag, markup: Markup) -> list[PageElement]:
@@ -45,11 +47,17 @@ def parse_inside(tag: Tag, markup: Markup) -> list[PageElement]:
     text, name, dialect = _as_text(markup, not tag._is_xml), tag.name, traits_of(tag).dialect
     if not tag._is_xml and name in TEXT_ONLY_ELEMENTS and tag.namespace in (None, XHTML):
         if name in dialect.raw_text or name not in RAW_TEXT_ELEMENTS:
-            kind = dialect.string_containers.get(name, NavigableString)
-            return (
-                [kind(text if name in RAW_TEXT_ELEMENTS else unescape_html(text))] if text else []
-            )
-    return list(_parse(text, _builder_of(tag), tag).contents)
+            text = text if name in RAW_TEXT_ELEMENTS else unescape_html(text)
+            return [dialect.string_containers.get(name, NavigableString)(text)] if text else []
+    builder, around = _builder_of(tag), [each.name for each in [tag, *tag.parents]]
+    if any(map(dialect.preserves_whitespace, around)):
+        vars(builder)["_SYNTAX"] = builder._SYNTAX | {"collapses_whitespace": False}
+    soup = _parse(text, builder, tag)
+    if kind := next(filter(None, map(dialect.string_containers.get, around)), None):
+        for string in soup.find_all(string=True):
+            if type(string) is dialect.class_for(NavigableString):
+                string.replace_with(dialect.class_for(kind)(string))
+    return list(soup.contents)
 
 
 def _as_text(markup: Markup, is_html: bool, encoding: Any = None, excluded: Any = None) -> str:
@@ -61,7 +69,7 @@ def _as_text(markup: Markup, is_html: bool, encoding: Any = None, excluded: Any 
 def _builder_of(tag: Tag) -> TreeBuilder:
     top, dialect = root(tag), traits_of(tag).dialect
     if isinstance(top, BeautifulSoup):
-        return top.builder
+        return copy.copy(top.builder)
     if dialect.builder_class is None:
         return LXMLTreeBuilderForXML() if tag._is_xml else HTMLParserTreeBuilder()
     builder: TreeBuilder = dialect.builder_class()
@@ -74,11 +82,15 @@ def _builder_of(tag: Tag) -> TreeBuilder:
 def _parse(
     text: str, builder: TreeBuilder, context: Tag, parse_only: Any = None, on_error: Any = "repair"
 ) -> BeautifulSoup:
-    builder, dialect = copy.copy(builder), traits_of(context).dialect
-    name, has_strays = context.name, False
+    """The builder must be this call's own."""
+    dialect, name, has_strays = traits_of(context).dialect, context.name, False
     wrappers: list[str] = []
     if builder.is_xml:
-        text, wrappers = _wrapped_as_xml(text, context), [_XML_WRAPPER]
+        declaration = next(iter(re.findall(r"\A\s*<\?xml\s[^>]*>\s*", text)), "")
+        start_tag = _xml_start_tag(context, "\n" * declaration.count("\n"))
+        is_in_cdata = text.rfind("<![CDATA[") > text.rfind("]]>")
+        text = start_tag + text[len(declaration) :] + ("" if is_in_cdata else _XML_END_TAG)
+        wrappers = [_XML_WRAPPER]
     elif builder._NAMESPACE == XHTML:
         if context.namespace in (None, XHTML) or name.lower() == "foreignobject":
             written, text = text, with_tables(text, name)
@@ -98,10 +110,14 @@ def _parse(
         element_classes=dialect.element_classes,
         base_url=dialect.base_url,
         parse_only=_WithoutWrappers(parse_only) if has_strays and parse_only else parse_only,
-        on_error=on_error,
+        on_error="repair" if builder.is_xml and on_error == "raise" else on_error,
         keep_source=dialect.keeps_source and builder._CAN_KEEP_SOURCE,
     )
     builder._context, soup.parse_only = None, parse_only
+    if builder.is_xml:
+        errors = soup._parse_errors = _as_written(soup.get_parse_errors(), start_tag, declaration)
+        if errors and on_error == "raise":
+            raise ParserRejectedMarkup(f"The markup has a fault at {errors[0]}")
     for tag in soup.find_all(attrs={MARK: True}) if has_strays else ():
         tag.unwrap()
     for wrapper in wrappers:
@@ -123,8 +139,8 @@ class _WithoutWrappers(ElementFilter):
         return name, lambda row: not row.has_attribute(MARK) and (admits is None or admits(row))
 
 
-def _wrapped_as_xml(text: str, context: Tag) -> str:
-    """Give the fragment one root, which declares the namespaces that are in scope."""
+def _xml_start_tag(context: Tag, newlines: str) -> str:
+    """That of a root for the fragment, which declares the namespaces that are in scope."""
     declared: dict[str, str] = {}
     for tag in [context, *context.parents]:
         own = (
@@ -136,5 +152,17 @@ def _wrapped_as_xml(text: str, context: Tag) -> str:
             if key.partition(":")[0] == "xmlns" or key == "xml:space":
                 declared.setdefault(key, uri)
     attrs = "".join(f" {key}={quote(escape(uri))}" for key, uri in declared.items())
-    text = re.sub(r"\A\s*<\?xml\s[^>]*>\s*", "", text)
-    return f"<{_XML_WRAPPER}{attrs}>{text}</{_XML_WRAPPER}>"
+    return f"<{_XML_WRAPPER}{attrs}{newlines}>"
+
+
+def _as_written(errors: list[ParseError], start_tag: str, declaration: str) -> list[ParseError]:
+    """The errors, as they would be had our start tag not taken the declaration's place."""
+    first_line = start_tag.count("\n") + 1
+    shift = len(declaration.rpartition("\n")[2]) - len(start_tag.rpartition("\n")[2])
+    return [
+        ParseError(
+            line, column + shift * (line == first_line), why.replace(_XML_END_TAG, "the end")
+        )
+        for line, column, why in errors
+        if why != f"The document ends before {_XML_END_TAG}."
+    ]

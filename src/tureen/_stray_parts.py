@@ -31,7 +31,8 @@ _COMMENT = r"<!--(?:-?>|.*?(?:--!?>|\Z))"
 # A comment, an element whose content is not part of the fragment, or any other tag.
 _TOKEN = (
     rf"(?is){_COMMENT}|<(?:[!?]|/(?![a-z]))[^>]*+>?"
-    rf"|<(?P<opaque>template|{'|'.join(sorted(TEXT_ONLY_ELEMENTS))})[\s/>].*?(?:</(?P=opaque)|\Z)"
+    rf"|<(?P<opaque>template|{'|'.join(sorted(TEXT_ONLY_ELEMENTS))})[\s/>].*?"
+    r"(?:</(?P=opaque)(?=[\s/>])|\Z)"
     r"""|<(?P<slash>/?)(?P<name>[a-z][^\s/>]*+)(?:=\s*+"[^"]*+"?|=\s*+'[^']*+'?|[^>])*+>?"""
 )
 _END = "</table>"
