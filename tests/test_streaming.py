@@ -424,3 +424,9 @@ def test_aiterparse_yields_before_the_end_and_can_be_cancelled():
         tureen.iterparse(stalling(), "a")
     with pytest.raises(TypeError, match=r"use iterparse\(\)"):
         tureen.aiterparse([b"<a/>"], "a")
+
+
+def test_bytes_in_any_form_are_read_but_not_mixed_with_text():
+    assert len(list(iterparse(memoryview(b"<r><a/></r>"), "a"))) == 1
+    with pytest.raises(TypeError, match="a str came after"):
+        list(iterparse(["<r><a>é".encode(), "</a></r>"], "a"))

@@ -147,7 +147,10 @@ class _Stream:
         self.failure: Exception | None = None
 
     def feed(self, chunk: bytes | str) -> Iterator[Tag]:
-        if isinstance(chunk, bytes) and len(self._head) < _input.LONGEST_SIGNATURE:
+        if isinstance(chunk, str):
+            if self._head:  # It would overtake the bytes that the decoder is holding.
+                raise TypeError("A stream needs chunks of bytes, but a str came after them.")
+        elif len(self._head) < _input.LONGEST_SIGNATURE:
             self._head += chunk[: _input.LONGEST_SIGNATURE]
             _input.refuse_compressed(self._head)
         try:
@@ -274,7 +277,7 @@ def _chunks(source: Any) -> Iterator[bytes | str]:
         while chunk := read(_CHUNK_SIZE):
             yield chunk
     else:
-        for chunk in [source] if isinstance(source, bytes | bytearray) else source:
+        for chunk in [source] if isinstance(source, bytes | bytearray | memoryview) else source:
             yield from _pieces(chunk)
 
 
