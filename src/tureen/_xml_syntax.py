@@ -15,3 +15,8 @@ LOOSE_ATTRIBUTE = rf"({SPACE}*+)({NAME})(?:{SPACE}*+={SPACE}*+({QUOTED}|{UNQUOTE
 
 # Section 2.2.
 FORBIDDEN_CHARACTER = "[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
+
+
+def prefixes_in(value: str) -> list[str]:
+    """What may be the prefixes in a value that is a list of names (XML Schema, 3.2.18)."""
+    return [word.partition(":")[0] for word in value.split() if ":" in word]

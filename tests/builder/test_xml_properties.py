@@ -97,7 +97,7 @@ def parse_in_pieces(markup, rng):
                 size = rng.randint(1, longest)
                 reader.feed(data[at : at + size])
                 at += size
-            reader.close()
+            reader.end_input()
 
     return BeautifulSoup(markup, builder=InPieces)
 

@@ -5,6 +5,7 @@ import pickle
 import xml.etree.ElementTree as ET
 
 import pytest
+from lxml import etree
 
 from tureen import BeautifulSoup, CData, Comment, iterparse
 
@@ -51,8 +52,52 @@ def test_unread_references_survive_and_text_like_them_stays_text(read):
     soup = read(f'<!DOCTYPE r SYSTEM "r.dtd" {SUBSET}>{body}')
     assert (soup.r["a"], soup.r.text) == ("&two;&two;", "&one; &one; &two;")
     assert str(soup.r) == soup.r.decode(formatter="html") == body
-    soup.r["a"] = soup.b.string = "&two;"
-    assert str(soup.r) == '<r a="&amp;two;">&one; &amp;one; <b>&amp;two;</b></r>'
+    soup.r["c"] = soup.b.string = "&one;"
+    assert str(soup.r) == '<r a="&two;&amp;two;" c="&amp;one;">&one; &amp;one; <b>&amp;one;</b></r>'
+
+
+@pytest.mark.parametrize("keep_source", [False, True])
+def test_a_rewritten_value_keeps_its_unread_references(keep_source):
+    markup = '<!DOCTYPE r SYSTEM "r.dtd">\n<r a="&x;1"><b>1&x; &amp;x; &y;</b><c>&x;1</c></r>'
+    soup = BeautifulSoup(markup, "xml", keep_source=keep_source)
+    for old, new in ("12", "23"):
+        soup.r["a"] = soup.r["a"].replace(old, new)
+        soup.b.string = soup.b.string.replace(old, new)
+        soup.c.string.replace_with(soup.c.string.replace(old, new))
+    assert str(soup).endswith(markup.replace("1", "3"))
+    assert str(pickle.loads(pickle.dumps(soup))) == str(soup)
+    soup.r["a"] = soup.c.string = "&x;&x;<&y;"
+    assert str(soup).count("&x;&amp;x;&lt;&amp;y;") == 2
+    soup.r["a"] = "\0x;"
+    with pytest.raises(ValueError, match=r"U\+0000"):
+        str(soup)
+
+
+XSI = 'xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"'
+TYPED = f"""<r {XSI} xmlns:p="urn:first" xmlns:q="urn:q"><other of="s:t"/>
+<g xmlns:p="urn:p" xmlns:s="urn:s"><a xsi:type="p:T"><b of="q:U s:V" at="http://x/"/></a></g></r>"""
+
+
+@pytest.mark.parametrize("take", [lambda a: a, copy.copy, lambda a: pickle.loads(pickle.dumps(a))])
+@pytest.mark.parametrize("target", ["<t/>", '<t xmlns:p="urn:other" xmlns:q="urn:q"/>'])
+@pytest.mark.parametrize("end", ["", "</stray>"])
+def test_a_prefix_in_a_value_goes_with_its_element(take, target, end):
+    soup = xml(target)
+    soup.t.append(take(xml(TYPED + end).a))
+    [[b]] = [a] = etree.XML(soup.encode())
+    assert a.nsmap["p"] == "urn:p"
+    assert (b.nsmap["q"], b.nsmap["s"]) == ("urn:q", "urn:s")
+    assert str(soup).count("xmlns:q") == 1
+
+
+def test_a_prefix_in_a_value_is_declared_only_while_it_is_needed():
+    soup = BeautifulSoup(TYPED, "xml", keep_source=True)
+    soup.r.append("x")
+    assert str(soup) == TYPED.replace("</r>", "x</r>")
+    soup.other.append(soup.b)
+    assert '<b of="q:U s:V" at="http://x/" xmlns:s="urn:s"/>' in str(soup)
+    soup.b["of"] = "q:U"
+    assert '<b of="q:U" at="http://x/"/>' in str(soup)
 
 
 def test_an_unread_reference_is_text_where_nothing_declares_it():

@@ -337,3 +337,21 @@ def test_deep_documents(kind, markup):
     soup = BeautifulSoup(markup, kind, keep_source=True)
     soup.a.insert_after(Comment("c"))
     assert str(pickle.loads(pickle.dumps(soup))) == markup + "</a>" * 5000 + "<!--c-->"
+
+
+@pytest.mark.parametrize("parse", [xml, html])
+def test_text_that_comes_to_the_front_is_not_taken_for_a_byte_order_mark(parse):
+    soup = parse("<b>\ufeffx</b><i></i>".encode())
+    soup.b.unwrap()
+    assert soup.encode() == b"&#xFEFF;x<i></i>"
+    assert parse(str(soup)).get_text() == "\ufeffx"
+
+
+@pytest.mark.parametrize(("markup", "code", "expected"), [
+    ("<p>a</x> <b>c</b></p>", "s.b.insert_before(' ')", "<p>a  <b>c</b></p>"),
+    ("<pre>\t</x>a</pre>", "s.pre.name = 'p'", "<p>\ta</p>"),
+    ("<p>a</x>\n  </y>b</p>", "s.p.append('c')", "<p>a</x>\n  </y>bc</p>"),
+    ("<pre>\t</x>a</pre>", "s.pre.append('c')", "<pre>\t</x>ac</pre>"),
+])  # fmt: skip
+def test_a_stray_end_tag_goes_if_it_would_change_the_space_beside_it(markup, code, expected):
+    assert run(html(markup), code) == expected

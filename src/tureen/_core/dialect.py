@@ -230,7 +230,7 @@ class Traits:
         #: The base URL of the place that the tag was taken from, or "" if that had none.
         self.base: str | None = None
         self.decomposed = False
-        #: The `xmlns` attributes that the tag was parsed with.
+        #: The `xmlns` attributes that the tag was parsed with, and as "p:", its values' prefixes.
         self.declared: Declarations = ()
         #: Each parsed value that refers to an entity that was not read, with `UNREAD` for that "&".
         #: The key is the attribute's name, or "" for a string.

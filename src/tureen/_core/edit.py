@@ -207,11 +207,15 @@ def replace(node: Node, values: Iterable[object]) -> None:
 
 
 def _hand_on_span(old: Link, new: Link) -> None:
-    """With `keep_source`, new text that replaces a string is written as a revision of that."""
-    span, table = old.table.span(old.row), new.table
-    if span is None or span.is_raw or len(table) > 1 or table.span(0) is not None:
+    """New text that replaces a string is written as a revision of that."""
+    span, table, was = old.table.span(old.row), new.table, old.table.traits(old.row)
+    if (span is None and not was.unread) or len(table) > 1 or table.span(0) is not None:
         return
-    if _is_joinable(old.table.traits(old.row)) and _is_joinable(table.traits(0)):
+    if not (_is_joinable(was) and _is_joinable(table.traits(0))):
+        return
+    if was.unread and not table.traits(0).unread:
+        table.set_traits(0, table.traits(0).replace(dialect=was.dialect, unread=was.unread))
+    if span is not None and not span.is_raw:
         as_read = span.value or old.table.text(old.row)
         span = span.shifted(span.source, 0)
         span.value = None if as_read == table.text(0) else as_read

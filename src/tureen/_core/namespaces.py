@@ -10,6 +10,7 @@ from tureen._core.cursor import at
 from tureen._core.dialect import Node, Traits
 from tureen._core.rows import Rows, Visitor
 from tureen._core.table import Table
+from tureen._xml_syntax import prefixes_in
 
 _RESERVED: Final = ("xml", "xmlns")
 
@@ -86,6 +87,7 @@ class _Declarer(Visitor):
                 self._require(row, prefix, key.namespace, own)
             elif ":" in str(key):
                 self._require_named(row, str(key), own)
+        self._require_for_values(row, traits, own)
         is_plain = traits.dialect.is_xml and not (
             traits.declared or (traits.edited and ":" in name)
         )
@@ -138,6 +140,14 @@ class _Declarer(Visitor):
         if prefix and local:
             known = self._rows.traits(row).dialect.namespaces.get(prefix)
             self._require(row, prefix, None if prefix in self._written else known, own)
+
+    def _require_for_values(self, row: int, traits: Traits, own: set[str]) -> None:
+        """For the prefixes that its values were parsed with, as in `xsi:type="a:b"`."""
+        uris = {key[:-1]: uri for key, uri in traits.declared if key.endswith(":")}
+        if uris:
+            for prefix in prefixes_in(" ".join(self._rows.attributes(row).values())):
+                if prefix in uris:
+                    self._require(row, prefix, uris[prefix], own)
 
     def _require(self, row: int, prefix: str, uri: str | None, own: set[str]) -> None:
         if prefix in own or prefix in _RESERVED:

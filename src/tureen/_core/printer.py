@@ -23,6 +23,7 @@ from tureen._core.dialect import (
 )
 from tureen._core.namespaces import declare_namespaces
 from tureen._core.relatives import first_child
+from tureen._core.revising import marked_like
 from tureen._core.rows import Rows, Visitor
 from tureen._escapes import escape, quote
 
@@ -350,13 +351,13 @@ class Printer(Visitor):
     def _with_references(self, traits: Traits, key: str, value: str) -> str | None:
         """A value with its references to unread entities, while their doctype is still over it."""
         marked = (traits.unread or {}).get(key)
-        if marked is None or not self.style.is_xml or marked.replace(UNREAD, "&") != value:
+        if marked is None or not self.style.is_xml:
             return None
         if self._doctype is None:
             self._doctype = doctype_over(self.rows.node(0)) or ""
         if self._doctype != traits.dialect.doctype:
             return None
-        style, pieces = self.style, re.split(f"{UNREAD}([^;]*;)", marked)
+        style, pieces = self.style, re.split(f"{UNREAD}([^;]*;)", marked_like(marked, value))
         substitute: Any = style.escape_value if key else style.formatter.substitute
         return "".join([f"&{p}" if at % 2 else substitute(p) for at, p in enumerate(pieces)])
 

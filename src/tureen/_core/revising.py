@@ -1,4 +1,4 @@
-"""Spell a changed value with the old spelling of each word that it still has."""
+"""Spell a changed value with the old spelling of each word and reference that it still has."""
 
 from __future__ import annotations
 
@@ -7,11 +7,26 @@ from collections import deque
 from collections.abc import Callable
 from typing import Final
 
+from tureen._core.dialect import UNREAD
+from tureen._core.safety import check_xml_characters
 from tureen._support import ASCII_SPACES, plain_newlines
 from tureen._xml_syntax import FORBIDDEN_CHARACTER
 
 # A word with the white space before it. Between white space, a spelling means the same anywhere.
 _WORD: Final = r"[ \t\n\r\f]*+[^ \t\n\r\f]+|[ \t\n\r\f]+"
+_REFERENCE: Final = f"[&{UNREAD}]([^&;{UNREAD}]++;)"
+
+
+def marked_like(old: str, text: str) -> str:
+    """Put `UNREAD` in each reference of a text that it starts in the old version.
+
+    Those of one name pair off in order, so what was text, or is added, stays text.
+    """
+    check_xml_characters(text)
+    unused: dict[str, deque[str]] = {}
+    for found in re.finditer(_REFERENCE, old):
+        unused.setdefault(found[1], deque()).append(found[0])
+    return re.sub(_REFERENCE, lambda r: unused[r[1]].popleft() if unused.get(r[1]) else r[0], text)
 
 
 def revised(markup: str, old: str, written: str, escape: Callable[[str], str], is_xml: bool) -> str:

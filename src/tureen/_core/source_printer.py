@@ -13,9 +13,9 @@ from typing import Any, Final
 
 from tureen._core import attributes, narrow, safety
 from tureen._core.columns import join_tokens
-from tureen._core.dialect import TEXT_ONLY_ELEMENTS, Node
+from tureen._core.dialect import TEXT_ONLY_ELEMENTS, UNREAD, Node
 from tureen._core.printer import Printer, Style, doctype_over
-from tureen._core.revising import revised
+from tureen._core.revising import marked_like, revised
 from tureen._core.spans import (
     DECLARATION,
     DOCUMENT,
@@ -35,6 +35,7 @@ from tureen.dammit._resave import NEW, Passage, needs_declaration, relabelled, s
 #: Names a piece of fragile spelling: its row, and its start in the source.
 Fragile = tuple[int, int]
 
+_STRAY_TAG: Final = -1
 _DOCTYPE_OUT_OF_PLACE: Final = (-1, -1)
 _HTML_OPENER: Final = "<[a-zA-Z/!?]"
 _CDATA_OR_XML_OPENER: Final = r"(?s)<!\[CDATA\[.*?\]\]>|(<(?![ \t\n\r=]))"
@@ -83,7 +84,7 @@ class SourcePrinter(Printer):
         #: The end tags that the source lacks, and that nothing has made necessary yet.
         self._owed: list[str] = []
         self._must_pay = False
-        #: The strings that a parser will read as one, each with the index of its piece.
+        #: The latest strings and the stray end tags among them, each with the index of its piece.
         self._adjacent: list[tuple[int, int]] = []
         self._has_doctype = self._doctype_holds()
         self._writes_declaration = True
@@ -120,11 +121,15 @@ class SourcePrinter(Printer):
         self.rows.visit(self)
         self._end(with_top)
         passages = self._joined_pieces()
-        if not self.home.folds:
-            return passages
-        if not self._has_doctype:
-            return [(text, NEW) for text, _ in passages]
-        return [part for passage in passages for part in self.home.refolded(passage) if part[0]]
+        if self.home.folds and not self._has_doctype:
+            passages = [(text, NEW) for text, _ in passages]
+        elif self.home.folds:
+            passages = [part for each in passages for part in self.home.refolded(each) if part[0]]
+        text, origin = passages[0] if passages else ("", 0)
+        if origin and text.startswith("\ufeff") and self.rows.traits(0).is_document:
+            # It has come to the front, where it would be read as a byte-order mark.
+            passages[:1] = ("&#xFEFF;", NEW), (text[1:], NEW if origin == NEW else origin + 1)
+        return passages
 
     def is_unchanged(self, with_top: bool) -> bool:
         """Whether all that was written is just what the top row's source has."""
@@ -200,10 +205,11 @@ class SourcePrinter(Printer):
             text = span.source.text[start:stop]
             if not self._keeps_gap(element, span.source, text, start, name):
                 continue
-            if name and not self._is_xml:
-                self._end_text()
             if self._owed:
+                self._end_text()
                 self._pay(len(self._owed))
+            if name and not self._is_xml:
+                self._adjacent.append((_STRAY_TAG, len(self.pieces)))
             if name == DECLARATION and self._relabels and (new := relabelled(text, self._label)):
                 self._write(new)
             else:
@@ -353,8 +359,13 @@ class SourcePrinter(Printer):
                 new = {k.lower() if k.lower() in old else k: v for k, v in new.items()}
         if old == new and name == span.name and not opens:
             return []
-        text = span.source.text[span.start : span.stop]
-        tag = StartTag(text, self._is_xml, self.style.escape_value)
+        text, escape_value = span.source.text[span.start : span.stop], self.style.escape_value
+        if (unread := self.rows.traits(row).unread) and self._is_at_home(span.source):
+            old = {key: marked_like(unread.get(key, ""), value) for key, value in old.items()}
+            new = {key: marked_like(unread.get(key, ""), value) for key, value in new.items()}
+            tag = StartTag(text, True, lambda value: escape_value(value).replace(UNREAD, "&"))
+        else:
+            tag = StartTag(text, self._is_xml, escape_value)
         if name != span.name:
             self._check_name(name, True)
             tag.rename(name)
@@ -469,6 +480,8 @@ class SourcePrinter(Printer):
             return f"<![CDATA[{text}]]>" if was_section and fits and is_wanted else markup
         if self._is_fragile(row, span, written):
             return markup
+        if unread := self.rows.traits(row).unread:
+            return revised(markup, marked_like(unread[""], old), written, _escape_marked, True)
         return revised(markup, old, written, escape, self._is_xml)
 
     def _keeps_string(self, row: int, span: Span, is_text: bool) -> bool:
@@ -509,8 +522,27 @@ class SourcePrinter(Printer):
 
     def _end_text(self) -> None:
         if len(self._adjacent) > 1:
-            self._keep_apart(self._adjacent)
+            for strings in self._as_read(self._adjacent):
+                if len(strings) > 1:
+                    self._keep_apart(strings)
         self._adjacent.clear()
+
+    def _as_read(self, adjacent: list[tuple[int, int]]) -> list[list[tuple[int, int]]]:
+        """A stray end tag divides text. It is dropped if that would shorten space between words."""
+        groups: list[list[tuple[int, int]]] = [[]]
+        for row, index in adjacent:
+            if row == _STRAY_TAG:
+                groups.append([])
+            else:
+                groups[-1].append((row, index))
+        texts = ["".join([self.rows.text(row) for row, _ in group]) for group in groups]
+        shortens = any(t not in ("", " ", "\n") and not t.strip(ASCII_SPACES) for t in texts)
+        if not (shortens and "".join(texts).strip(ASCII_SPACES)) or self._open[-1].preserves:
+            return groups
+        for row, index in adjacent:
+            if row == _STRAY_TAG:
+                self.pieces[index] = ""
+        return [[string for group in groups for string in group]]
 
     def _keep_apart(self, strings: list[tuple[int, int]]) -> None:
         """Spell anew each string that would be read otherwise beside its new neighbours."""
@@ -524,6 +556,10 @@ class SourcePrinter(Printer):
             if joins or (has_words and not self._keeps_white_space(row, text)):
                 if (spelt := self._as_new(self.string(row))) != text:
                     self.pieces[index], self._origins[index] = spelt, NEW
+
+
+def _escape_marked(text: str) -> str:
+    return escape(text).replace(UNREAD, "&")
 
 
 def _is_delimited(kind: Any) -> bool:

@@ -7,11 +7,11 @@ from collections.abc import Callable
 from typing import Any, Final
 
 from tureen._core import XML_NAMESPACE, XMLNS_NAMESPACE, Traits
-from tureen._xml_syntax import NAME
+from tureen._xml_syntax import NAME, prefixes_in
 from tureen.builder._parse import Parse
 from tureen.element import NamespacedAttribute
 
-_MOST_INNER_SCOPES: Final = 64
+_MOST_SHAPES: Final = 500
 _MOST_NAMES: Final = 5000
 _RESERVED: Final = {"xml": XML_NAMESPACE, "xmlns": XMLNS_NAMESPACE}
 
@@ -26,26 +26,13 @@ class _Scope:
         self.shadowed: dict[str, str] = {}
         self.elements: dict[str, tuple[str, Traits]] = {}
         self.attributes: dict[str, str] = {}
-        #: The traits of the element that makes these declarations, for each of its usual ones.
-        self.declaring: dict[Traits, Traits] = {}
-        self.inner: dict[object, _Scope] = {}
 
-    def with_prefixes(self, declared: dict[str, str]) -> _Scope:
-        """Records that each repeat the same declarations share one scope."""
-        key = tuple(declared.items())
-        if key not in self.inner:
-            if len(self.inner) > _MOST_INNER_SCOPES:
-                self.inner.clear()
-            self.inner[key] = _Scope(declared, self)
-        return self.inner[key]
 
-    def traits_of_declarer(self, usual: Traits) -> Traits:
-        if usual not in self.declaring:
-            if len(self.declaring) > _MOST_INNER_SCOPES:
-                self.declaring.clear()
-            pairs = [(f"xmlns:{p}" if p else "xmlns", uri) for p, uri in self.declared.items()]
-            self.declaring[usual] = usual.replace(declared=tuple(pairs))
-        return self.declaring[usual]
+class _Start:
+    """What follows from a start tag's names and declarations. Records repeat a few of these."""
+
+    def __init__(self, name: str, traits: Traits, keys: list[str], scope: _Scope) -> None:
+        self.name, self.traits, self.keys, self.scope = name, traits, keys, scope
 
 
 class _Bindings:
@@ -84,6 +71,8 @@ class ElementWriter:
         self._bindings = _Bindings(scope)
         writer.enter_scope(writer.context.collapses, scope)
         self._plain_names: set[str] = set()
+        self._prefixes = parse.traits.dialect.namespaces
+        self._starts: dict[tuple[object, ...], _Start] = {}
 
     def _scope(self) -> _Scope:
         scope = self._writer.context.scope
@@ -92,18 +81,27 @@ class ElementWriter:
 
     def start(self, name: str, attrs: dict[str, str]) -> None:
         """Runs for every element, so all that is rare is left to other methods."""
-        writer = self._writer
-        if attrs and not self._plain_names.issuperset(attrs):
-            traits = self._start_qualified(name, attrs)
-        else:
-            scope = self._scope()
+        writer, scope = self._writer, self._scope()
+        if not attrs or self._are_plain(attrs):
             known = scope.elements.get(name)
             local, traits = self._element_name(name, scope) if known is None else known
             writer.start(local, attrs)
+        else:
+            traits = self._start_qualified(name, attrs, scope)
         writer.set_traits(traits)
         if self._parse.keeps_positions:
             line, column = self._position()
             writer.set_position(line, column - 1)
+
+    def _are_plain(self, attrs: dict[str, str]) -> bool:
+        for key, value in attrs.items():
+            if key not in self._plain_names or self._has_prefix(value):
+                return False
+        return True
+
+    def _has_prefix(self, value: str) -> bool:
+        colon = value.find(":") if len(self._prefixes) > 1 else -1
+        return colon > 0 and value[:colon] in self._prefixes
 
     def check_target(self, target: str) -> None:
         if ":" in target:
@@ -113,32 +111,50 @@ class ElementWriter:
         line, column = self._position()
         self._parse.report(line, column, message)
 
-    def _start_qualified(self, name: str, attrs: dict[str, str]) -> Traits:
-        """Start an element whose attributes may have prefixes, or declare some."""
-        writer = self._writer
-        scope = outer = self._scope()
-        known, prefixed = scope.attributes, 0
-        resolved: dict[str, str] = {}
+    def _start_qualified(self, name: str, attrs: dict[str, str], outer: _Scope) -> Traits:
+        """Start an element whose attributes may use prefixes, or declare some."""
+        parts: list[object] = [outer, name]
         for key, value in attrs.items():
-            if key not in known:
-                scope = self._scope_for(attrs, outer)
-                resolved = {self._attribute_name(key, scope): attrs[key] for key in attrs}
-                prefixed = len(attrs)
-                break
-            resolved[known[key]] = value
-            prefixed += ":" in key
-        if prefixed > 1:
-            self._check_unique(resolved)
-        name, traits = scope.elements.get(name) or self._element_name(name, scope)
-        writer.start(name, resolved)
-        if scope is not outer or "xml:space" in attrs:
-            context, usually = writer.context, self._parse.traits.dialect.collapses_whitespace
-            collapses = {"preserve": False, "default": usually}
-            space = attrs.get("xml:space", "")
-            writer.enter_scope(collapses.get(space, context.collapses), scope)
-        return traits if scope is outer else scope.traits_of_declarer(traits)
+            if key.startswith("xmlns"):
+                parts.append((key, value))
+            else:
+                parts.append((key, *prefixes_in(value)) if self._has_prefix(value) else key)
+        shape, writer = tuple(parts), self._writer
+        if (start := self._starts.get(shape)) is None:
+            error_count = len(self._parse.errors)
+            start = self._resolve_start(name, attrs, outer)
+            if len(self._starts) > _MOST_SHAPES:
+                self._starts.clear()
+            if len(self._parse.errors) == error_count:
+                self._starts[shape] = start
+        resolved: dict[str, str] = {}
+        for value in attrs.values():
+            resolved[start.keys[len(resolved)]] = value
+        writer.start(start.name, resolved)
+        if start.scope is not outer or "xml:space" in attrs:
+            collapses, space = writer.context.collapses, attrs.get("xml:space")
+            if space == "preserve" or space == "default":
+                collapses = space == "default" and self._parse.traits.dialect.collapses_whitespace
+            writer.enter_scope(collapses, start.scope)
+        return start.traits
 
-    def _scope_for(self, attrs: dict[str, str], outer: _Scope) -> _Scope:
+    def _resolve_start(self, name: str, attrs: dict[str, str], outer: _Scope) -> _Start:
+        own = self._declared_by(attrs)
+        scope = _Scope(own, outer) if own else outer
+        keys = [self._attribute_name(key, scope) for key in attrs]
+        self._check_unique(keys)
+        local, traits = scope.elements.get(name) or self._element_name(name, scope)
+        declared = [(f"xmlns:{prefix}" if prefix else "xmlns", uri) for prefix, uri in own.items()]
+        # The prefix in a value such as that of `xsi:type` must go wherever the element goes.
+        for value in attrs.values():
+            for prefix in prefixes_in(value) if self._has_prefix(value) else []:
+                if bound := self._bindings.namespace(prefix, scope):
+                    declared.append((f"{prefix}:", bound))
+        if declared:
+            traits = traits.replace(declared=tuple(declared))
+        return _Start(local, traits, keys, scope)
+
+    def _declared_by(self, attrs: dict[str, str]) -> dict[str, str]:
         declared = {}
         for key, uri in attrs.items():
             if key == "xmlns" or (key.startswith("xmlns:") and key != "xmlns:"):
@@ -152,7 +168,7 @@ class ElementWriter:
                 else:
                     declared[prefix] = uri
                     self._parse.note_prefix(prefix, uri)
-        return outer.with_prefixes(declared) if declared else outer
+        return declared
 
     def _element_name(self, name: str, scope: _Scope) -> tuple[str, Traits]:
         prefix, local, namespace, is_right = self._resolve(name, scope)
@@ -175,11 +191,10 @@ class ElementWriter:
             return NamespacedAttribute(name, None, XMLNS_NAMESPACE)
         if ":" not in name:
             self._plain_names.add(name)
-            return scope.attributes.setdefault(name, name)
+            return name
         prefix, local, namespace, is_right = self._resolve(name, scope)
         resolved = NamespacedAttribute(prefix, local, namespace) if prefix else name
-        # A declaration is never kept, as it must be seen each time.
-        if is_right and prefix != "xmlns":
+        if is_right:
             scope.attributes[name] = resolved
         return resolved
 
@@ -196,9 +211,9 @@ class ElementWriter:
             self._report(f"The prefix {prefix!r} is not declared, so {name!r} has no namespace.")
         return prefix, local, namespace, is_right and namespace is not None
 
-    def _check_unique(self, attrs: dict[Any, str]) -> None:
+    def _check_unique(self, keys: list[Any]) -> None:
         """Namespaces in XML, 6.3: two prefixes for one namespace do not make two names."""
-        names = [(key.namespace, key.name) for key in attrs if getattr(key, "namespace", None)]
+        names = [(key.namespace, key.name) for key in keys if getattr(key, "namespace", None)]
         if len(set(names)) < len(names):
             self._report("Two attributes have the same name in the same namespace.")
 

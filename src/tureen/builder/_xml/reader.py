@@ -99,11 +99,8 @@ class XMLReader:
         self.feed(markup, True)
 
     def end_input(self) -> bool:
-        self.close()
-        return self._writer.depth > 0
-
-    def close(self) -> None:
         self.feed(b"", True)
+        return self._writer.depth > 0
 
     def _read(self, data: bytes, is_last: bool) -> None:
         if self._repairer is not None:
