@@ -41,6 +41,7 @@ INLINE = [
         "[Video](//player.vimeo.com/video/1)",
     ),
     ("a<video hidden src=v></video><video style=visibility:hidden src=v></video>", "a"),
+    ("<a href=u><video src=v></video></a>", "[Video](u)"),
     ("HTTP://A.TEST/~b", "<HTTP://A.TEST/~b>"),
     ("<a>a</a> <a href='javascript:f()'>b</a><a href=u> </a>", "a b"),
     ("<a href=u><img src=i alt='[a]'></a>", r"[![\[a\]](i)](u)"),

@@ -189,8 +189,8 @@ class _Writer(Visitor):
 
     def _add_player(self, row: int) -> None:
         label, address = player_link(self.view.rows, row)
-        if self._links and self.link is None and (target := syntax.target(address, "")):
-            link = Link(target, self.marks, self._spent_on_targets)
+        if self._links and (target := syntax.target(address, "")):
+            link = self.link or Link(target, self.marks, self._spent_on_targets)
             self._runs += (" ", 0, None), (label, self.marks, link), (" ", 0, None)
 
     def _add_formula(self, formula: Formula) -> None:

@@ -76,7 +76,9 @@ _PASSED_ON: Final = {
 # The role of these depends on more than their name.
 _IT_DEPENDS: Final = PLAYERS | {"amp-img", "dialog", "noscript", "script", "title"}
 _FEW_ROWS: Final = 16
-_SPECIAL_NAMES: Final = _IT_DEPENDS.union(_PASSED_ON, BY_NAME)
+# These and scripts are a seventh of a page's tags, and their attributes need not be read.
+_WORDLESS: Final = frozenset("link meta source circle path polygon rect use".split())
+_SPECIAL_NAMES: Final = _IT_DEPENDS.union(_WORDLESS, _PASSED_ON, BY_NAME)
 
 
 def assign_roles(layout: Layout, tag: Tag, foreign: set[int], skipped: set[int]) -> None:
@@ -110,6 +112,8 @@ class _Cascade(Visitor):
         role, kinds = ROLES.get(name, INLINE), 0
         is_opaque = False
         if name in _SPECIAL_NAMES:
+            if name in _WORDLESS and row and rows.end(row) == row + 1:
+                return False
             is_opaque = name == "amp-img" or (name in PLAYERS and row > 0)
             role, kinds = self._role_in_context(row, name, role), BY_NAME.get(name, 0)
             inherited |= _PASSED_ON.get(name, 0)
@@ -117,6 +121,8 @@ class _Cascade(Visitor):
                 kinds = TEX
         if above & _IN_SVG:
             role = SVG_ROLES.get(name, role)
+        if role == HIDDEN and row:
+            return False
         if not (self._foreign and row in self._foreign):
             kinds |= self._kinds_by_attributes(row, name, role)
             display = ""
