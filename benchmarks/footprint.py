@@ -129,9 +129,23 @@ def run_startup(pages):
     print_table("Start-up beyond Python's own, in CPU milliseconds", header, rows)
 
 
+def dense_record(n):
+    """Like a reference in JATS: many tags, each with a word or two."""
+    names = "".join(
+        f'<name style="western"><surname>Cook{n + k}</surname><given-names>AB</given-names></name>'
+        for k in range(4)
+    )
+    return f'<entry id="r{n}">{names}<year>2026</year><title>Soup {n}</title></entry>\n'
+
+
 def run_streaming(megabytes):
+    stream_records(xml_record, megabytes)
+    stream_records(dense_record, min(megabytes, 50))
+
+
+def stream_records(record, megabytes):
     with tempfile.TemporaryDirectory() as folder:
-        path, block = Path(folder, "feed.xml"), "".join(map(xml_record, range(10_000))).encode()
+        path, block = Path(folder, "feed.xml"), "".join(map(record, range(10_000))).encode()
         with path.open("wb") as file:
             file.write(b'<feed xmlns="http://www.w3.org/2005/Atom">')
             for _ in range(max(megabytes * 10**6 // len(block), 1)):
