@@ -74,6 +74,8 @@ class SourcePrinter(Printer):
         #: The source that the output is a version of.
         self.home = self._first_source()
         self.is_same_encoding = same_encoding(encoding, self.home.encoding)
+        self._label = encoding or ""
+        self._relabels = encoding is not None and not self.is_same_encoding
         self._refuses = refuses and self._is_narrow
         #: The fragile spelling that was met.
         self.fragile: list[Fragile] = []
@@ -214,14 +216,6 @@ class SourcePrinter(Printer):
                 self._write(new)
             else:
                 self._copy(span.source, start, stop)
-
-    @property
-    def _relabels(self) -> bool:
-        return self.encoding is not None and not self.is_same_encoding
-
-    @property
-    def _label(self) -> str:
-        return self.encoding or ""
 
     def _keeps_gap(self, element: _Open, source: Source, text: str, start: int, name: str) -> bool:
         if name == DECLARATION:

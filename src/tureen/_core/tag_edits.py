@@ -21,11 +21,6 @@ _NEEDS_NO_QUOTES: Final = r"[-\w.:#%+/]*[-\w.:#%+]"
 _QUOTES: Final = ('"', "'")
 
 
-@functools.cache
-def _xml_matchers() -> tuple[Any, Any]:
-    return re.compile(NAME).match, re.compile(LOOSE_ATTRIBUTE).match
-
-
 class _Attribute:
     """`before` is where the white space before it starts. With no "=", `value_start` is -1."""
 
@@ -61,7 +56,9 @@ class StartTag:
         else:
             self._divide_html()
         #: The names and written values that the changed tag must be read as.
-        self._expected = self._pairs()
+        self._expected: list[tuple[str, str] | None] = [
+            (each.key, self._written(each)) for each in self._attributes
+        ]
         self._closes_itself = text[self._stop :].endswith("/>")
 
     def _divide_html(self) -> None:
@@ -72,8 +69,8 @@ class StartTag:
             self._note(found[1].lower(), found.start(1), found.start(3) if found[2] else -1, stop)
 
     def _divide_xml(self) -> None:
-        text, (match_name, next_attribute) = self._text, _xml_matchers()
-        name = match_name(text, 1)  # None if a str spelt its first character with surrogates.
+        text, next_attribute = self._text, re.compile(LOOSE_ATTRIBUTE).match
+        name = re.compile(NAME).match(text, 1)  # None if a str began it with surrogates.
         self._name_stop = self._stop = name.end() if name else 1
         while found := next_attribute(text, self._stop, len(text) - 1 - text.endswith("/>")):
             has_equals = found.end() > found.end(2)
@@ -82,19 +79,13 @@ class StartTag:
 
     def _note(self, key: str, start: int, value_start: int, stop: int) -> None:
         self._attributes.append(_Attribute(key, self._stop, start, value_start, stop))
-        if value_start < 0 or self._text[value_start] not in _QUOTES or not self._is_spaced(start):
-            self._is_tidy = False
+        is_quoted = value_start >= 0 and self._text[value_start] in _QUOTES
+        self._is_tidy = self._is_tidy and is_quoted and self._text[self._stop : start].isspace()
         self._stop = stop
-
-    def _is_spaced(self, start: int) -> bool:
-        return self._text[self._stop : start].isspace()
 
     def _written(self, attribute: _Attribute) -> str:
         start = attribute.value_start
         return "" if start < 0 else self._text[start : attribute.stop]
-
-    def _pairs(self) -> list[tuple[str, str] | None]:
-        return [(each.key, self._written(each)) for each in self._attributes]
 
     def rename(self, name: str) -> None:
         self._changes.append((1, self._name_stop, name))

@@ -38,8 +38,6 @@ class Place(NamedTuple):
 
 def either(places: list[Place]) -> Place:
     """The place of a union."""
-    if len(places) == 1:
-        return places[0]
     levels, depths, *_ = zip(*places, strict=True)
     withins = {place.within for place in places}
     within = withins.pop() if len(withins) == 1 else TOP
