@@ -11,16 +11,16 @@ from tureen._core.cursor import Walk
 from tureen._core.dialect import MOST_NAMES, UNREAD, Node, Traits
 from tureen._core.rows import Rows
 from tureen._core.table import DOCUMENT_NAME, Table
-from tureen._support import ASCII_SPACES
 
 _LONGEST_NAME: Final = 64
 
 
 def _collapsed(text: str) -> str:
     """Shorten text that is all white space. As in Beautiful Soup, even `<!---->` holds a space."""
-    if text and not text.isspace():
+    if text == "\n" or text == " " or (text and not text.isspace()):
         return text
-    if text == "\n" or text == " " or text.strip(ASCII_SPACES):
+    # Only ASCII's white space counts. Compiled, strip() with an argument is many times slower.
+    if text and (not text.encode().isspace() or "\v" in text):
         return text
     return "\n" if "\n" in text else " "
 

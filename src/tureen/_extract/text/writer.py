@@ -107,6 +107,8 @@ class TextWriter(Visitor):
             return
         if raw[0] in ASCII_SPACES:
             self._space = True
+            if len(raw) == 1:  # As between most tags.
+                return
         if text := collapse(raw):
             self._write(row, text)
             self._space = raw[-1] in ASCII_SPACES
