@@ -21,6 +21,7 @@ HIGHLIGHTERS = {
     "Pygments, table": "<table class=highlighttable><tr><td class=linenos><div class=linenodiv>"
     f"<pre>{NUMBERS}</pre></div></td><td class=code><pre>{PLAIN}</pre></td></tr></table>",
     "numbers by a home-made class": "<pre>" + each("<span class=Line-no>{n}</span>{code}\n"),
+    "numbers that are not spoken": "<pre>" + each("<span aria-hidden=true>{n}</span>{code}\n"),
     "a button in German": f"<pre><code>{PLAIN}</code><a class=copy-btn>Kopieren</a></pre>",
     "a button by its role": f"<pre><b role=button title=Copy>⧉</b><code>{PLAIN}</code></pre>",
     "no-break spaces": "<pre>" + PLAIN.replace("    ", "&nbsp; &nbsp; "),
@@ -71,6 +72,7 @@ def test_the_code_itself(html_builder, tool):
         ("<pre><span class=mi>1</span>\n<span class=mi>2</span></pre>", "1\n2"),
         ("<pre>a <span style='padding:0'>1</span></pre>", "a 1"),
         ("<pre><span class=ln>x</span>-<span class='token line'>a\n</span>b</pre>", "x-a\nb"),
+        ("<pre><i aria-hidden=true> </i>a <i aria-hidden=true>1</i></pre>", " a 1"),
         ("<p><span class=line-number>5</span> Shall I</p>", "5 Shall I"),
         ("<pre>a</pre><button>Run</button><p class=copy>Copyright</p>", "a\nRun\n\nCopyright"),
         ("<table><tr><td>1<td><code>a</code></table>", "1\ta"),

@@ -125,6 +125,8 @@ class _Cascade(Visitor):
             return False
         if not (self._foreign and row in self._foreign):
             kinds |= self._kinds_by_attributes(row, name, role)
+            if above & _IN_CODE and _is_unspoken_number(rows, row):
+                kinds |= LINE_NUMBER
             display = ""
             if source := rows.attribute(row, "style"):
                 style = self._style(row, source)
@@ -249,6 +251,12 @@ def _has_hidden(rows: Rows, row: int) -> bool:
     """The browser's search, or a click, opens what is hidden "until-found" (HTML, 6.1)."""
     hidden = rows.attribute(row, "hidden")
     return hidden is not None and hidden.lower() != "until-found"
+
+
+def _is_unspoken_number(rows: Rows, row: int) -> bool:
+    if rows.end(row) != row + 2 or rows.attribute(row, "aria-hidden") != "true":
+        return False
+    return not rows.is_tag(row + 1) and rows.text(row + 1).strip().isdecimal()
 
 
 def _kinds_by_style(style: Style, role: int, above: int) -> int:

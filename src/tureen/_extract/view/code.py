@@ -130,7 +130,7 @@ def _holds_only_numbers(layout: Layout, top: int) -> bool:
 
 def _starts_a_line(layout: Layout, row: int) -> bool:
     """Whether no code comes before an element on its line. A padded number may be a token."""
-    if row not in layout.styles:
+    if row not in layout.styles and not layout.attribute(row, "aria-hidden"):
         return True
     for before in range(row - 1, max(row - _SMALL, -1), -1):
         if layout.roles[before] <= KEPT_TEXT:
