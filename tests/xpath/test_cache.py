@@ -131,6 +131,16 @@ def test_a_path_mirrors_only_the_tags_that_pass_its_test_of_an_attribute(mirrore
     assert mirrored_rows == [len(["document", "html", "body", "p", "b"])]
 
 
+@pytest.mark.parametrize(
+    ("test", "wanted"),
+    [("position() = 2", ["b"]), ("position() = last()", []), ("last () = 4", ["b", "c"])],
+)
+def test_tags_that_fail_a_test_of_an_attribute_still_count(builder, test, wanted):
+    markup = '<ul><li>a</li><li class="x">b</li><li class="x">c</li><li>d</li></ul>'
+    found = BeautifulSoup(markup, builder).select_xpath(f"//li[@class='x' and {test}]")
+    assert [tag.string for tag in found] == wanted
+
+
 def test_many_paths_on_one_page_share_a_few_mirrors(mirrored_rows):
     soup = BeautifulSoup(PAGE, "lxml")
     for number in range(50):

@@ -45,10 +45,11 @@ _OF_STRINGS = (
 )
 _ARITHMETIC = frozenset({"+", "-", "*", "div", "mod"})
 # A predicate that only a tag with some attribute can pass, perhaps with some text in its value.
+# Not so if it counts the tags, as those that fail would be missing.
 _KEY, _TEXT = r"\s*+@([\w-]++)\s*+", r"""\s*+("[^"]++"|'[^']++')\s*+"""
 _ATTRIBUTE_TEST = (
     rf"(?s)\[(?:{_KEY}(?:={_TEXT})?|\s*+(?:contains|starts-with)\({_KEY},{_TEXT}\)\s*+)"
-    r"(?:\]|and\b(?!.*(?<![a-z])or))"
+    r"(?:\]|and\b(?!.*(?:(?<![a-z])or|(?:position|last)\s*\()))"
 )
 # `id()` and a variable that holds tags do give nodes, but then the whole tree is mirrored.
 _NO_NODES = Place(is_context=False, within=None)
