@@ -116,6 +116,20 @@ def test_templates_hold_their_content(html_builder):
     assert soup.get_text() == "d"
 
 
+@pytest.mark.parametrize("features", ["html5lib", "turbohtml"])
+def test_a_template_inside_svg_does_not_end_the_one_around_it(features):
+    markup = "<div><template><svg><template><g>a</g></template>b</svg>c</template>d</div>"
+    assert str(BeautifulSoup(markup, features).div) == markup
+
+
+@pytest.mark.parametrize("features", ["html5lib", "turbohtml"])
+@pytest.mark.parametrize("end", ["", "</tr>", "</tr></tbody> "])
+def test_a_table_ends_an_unclosed_one_in_a_template(features, end):
+    markup = f"<template><table><tr><td>a</td>{end}<table><tr><td>b</table></template>"
+    tables = BeautifulSoup(markup, features).template("table", recursive=False)
+    assert [table.td.string for table in tables] == ["a", "b"]
+
+
 @pytest.mark.parametrize("features", ["lxml", "html5lib", "turbohtml"])
 def test_errors_are_listed_or_raised(features):
     markup = "<!DOCTYPE html>\n<p a=1 a=2></b>"

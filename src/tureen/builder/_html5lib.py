@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any, ClassVar
 
 from tureen._core import XHTML
@@ -26,8 +27,9 @@ _TEMPLATE_CONTEXTS = {
     **{"col": "colgroup", "tr": "tbody", "td": "tr", "th": "tr"},
     **dict.fromkeys("base link meta noframes script style title".split(), ""),  # The next decides.
 }
+_TABLE_PHASES = ["inTable", "inTableBody", "inRow", "inColumnGroup"]
 # In these, html5lib would move a <template> out of its table, or drop it.
-_PHASES_THAT_MISPLACE = "inTable inTableBody inRow inColumnGroup inSelect inSelectInTable".split()
+_PHASES_THAT_MISPLACE = [*_TABLE_PHASES, "inSelect", "inSelectInTable"]
 
 
 class HTML5TreeBuilder(HTMLTreeBuilder):
@@ -137,6 +139,7 @@ def _with_templates(parser: Any, tokenizer: Any) -> Iterator[Any]:
     parser.tokenizer, tree = tokenizer, parser.tree  # The main loop has us by now.
     start_tag, end_tag = tokenTypes["StartTag"], tokenTypes["EndTag"]
     misplacing = [parser.phases[name] for name in _PHASES_THAT_MISPLACE]
+    in_table = [parser.phases[name] for name in _TABLE_PHASES]
     outer_states: list[tuple[Any, ...]] = []
     for token in tokenizer:
         if token["type"] == start_tag and token["name"] == "template":
@@ -152,12 +155,25 @@ def _with_templates(parser: Any, tokenizer: Any) -> Iterator[Any]:
                 state = [root], formatting, None, parser.phases["inBody"], "template"
                 outer_states.append(_swap_state(parser, state))
         elif outer_states and token["type"] == end_tag and token["name"] == "template":
-            _swap_state(parser, outer_states.pop())
+            foreign = takewhile(lambda node: node.namespace != XHTML, reversed(tree.openElements))
+            if any(node.name == "template" for node in foreign):  # SVG's own (13.2.6.5).
+                yield token
+            else:
+                _swap_state(parser, outer_states.pop())
         else:
             if outer_states and token["type"] == start_tag and parser.innerHTML == "template":
                 if context := _TEMPLATE_CONTEXTS.get(token["name"], "div"):
                     parser.innerHTML = context
                     parser.resetInsertionMode()
+            if parser.innerHTML and token["type"] == start_tag and token["name"] == "table":
+                # In a fragment, html5lib would end the open table and then drop this one.
+                _end_table_text(parser)
+                if parser.phase in in_table and tree.elementInScope("table", "table"):
+                    parser.parseError(
+                        "unexpected-start-tag-implies-end-tag",
+                        {"startName": "table", "endName": "table"},
+                    )
+                    yield {"type": end_tag, "name": "table"}
             yield token
     if outer_states:
         _swap_state(parser, outer_states[0])
