@@ -27,6 +27,8 @@ SCRIPTS = [
     ("9<sup><a href='#fn1'>1</a></sup><sup><a href='#fn2'>2</a></sup>", "9¹ ²"),
     ("9<sup><a href='#r'>1</a></sup> <a href=a>9</a><sup>2</sup>", "9¹ 9²"),
     ("<math><mfrac><mn>1</mn><mn>2</mn></mfrac></math>3", "1/2 3"),
+    ("<u class=counter-digit>1</u><u class=counter-digit>2</u>", "12"),
+    ("1<u class=account>2</u> 3<u class=prefix>4</u> 5<u class=country>6</u>", "12 34 56"),
     ("4<sup hidden>1</sup>5<sup></sup>", "45"),
 ]
 X, ONE, TWO = "<mi>x</mi>", "<mn>1</mn>", "<mn>2</mn>"
@@ -216,3 +218,9 @@ def test_prose_with_a_formulas_class_stays_prose(html_builder):
 @pytest.mark.parametrize("tag", ["<mjx-container>", "<span class=katex><span class=katex-html>"])
 def test_nested_drawings_are_linear(is_linear, tag):
     assert is_linear(lambda size: BeautifulSoup(tag * size, "html.parser"), BeautifulSoup.to_text)
+
+
+def test_links_that_touch_are_parted_in_a_menu_but_not_in_code(html_builder):
+    links = "<a href=a>get</a><a href=b>Name</a>"
+    soup = BeautifulSoup(f"<nav>{links}</nav><pre>{links}</pre>", html_builder)
+    assert (soup.nav.to_text(), soup.pre.to_text()) == ("get Name", "getName")

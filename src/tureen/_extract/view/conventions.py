@@ -90,6 +90,9 @@ _BY_CLASS: Final = _table(
 #: By the `role` attribute.
 BY_ROLE: Final = {"img": WIDGET, "checkbox": TICK_BOX, "button": COPY_BUTTON}
 
+_OF_ONE_NUMBER: Final = (
+    r"frac|cents|decimal|(?<!ac)count(?!r)|badge|price|(?<!p)ref|cit[ae]|\b(?:sub|num)\b"
+)
 # Searching for these is slow, so it is done only beside code, and where two numbers touch.
 _BY_PATTERN: Final = [
     (re.compile(source), kind)
@@ -97,7 +100,7 @@ _BY_PATTERN: Final = [
         (COPY_BUTTON, r"(?i)copy"),
         (LINE_NUMBER, r"(?i)line[-_]?n(?:o|um(?!s))"),
         (FOOTNOTE_MARK, r"(?i)note-?(?:ref|mark|anc)|(?<!\S)(?:fn|fnref|fnanchor|footnote)(?!\S)"),
-        (SELF_CONTAINED, r"(?i)frac|cents|decimal|count|badge|price|ref|cit[ae]|\b(?:sub|num)\b"),
+        (SELF_CONTAINED, rf"(?is)\A(?!.*digit).*?(?:{_OF_ONE_NUMBER})"),
     ]
 ]
 SELF_CONTAINED_NAMES: Final = frozenset("a cite del ins label s small strike time".split())

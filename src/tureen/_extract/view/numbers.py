@@ -88,7 +88,8 @@ def _part_touching(layout: Layout, left: int, right: int) -> None:
         is_apart = any(_is_self_contained(layout, row) for row in opened + closed) and (
             _has_script(layout, closed) or not _has_script(layout, opened)
         )
-    elif are_words and not marks:  # A style sheet parts the links of a menu.
+    elif are_words and not marks and layout.roles[right] == TEXT:
+        # A style sheet parts the links of a menu, but not those of a listing.
         one, two = _address(layout, closed), _address(layout, opened)
         is_apart = one is not None and two is not None and one != two
     if marks:
