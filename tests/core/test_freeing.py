@@ -104,7 +104,8 @@ def test_what_was_moved_to_another_soup_stays_whole(html_builder):
     assert (str(holder.main), holder.b.note) == (markup, "mine")
 
 
-def test_a_finalizer_sees_its_tree_whole():
+@pytest.mark.parametrize("is_declared", [True, False])
+def test_a_finalizer_sees_its_tree_whole(is_declared):
     seen = []
 
     class Noting(Tag):
@@ -112,8 +113,8 @@ def test_a_finalizer_sees_its_tree_whole():
             if self.name == "i":
                 seen.append(self.parent.name)
 
-    soup = BeautifulSoup(PAGE, "lxml", element_classes={Tag: Noting})
-    soup.b.append(soup.new_tag("i"))
+    soup = BeautifulSoup(PAGE, "lxml", element_classes={Tag: Noting} if is_declared else {})
+    soup.b.append(Noting(name="i"))
     del soup
     parse_more()
     gc.collect()

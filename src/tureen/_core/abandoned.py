@@ -19,7 +19,7 @@ _CAN_COUNT: Final = HAS_GIL and sys.implementation.name == "cpython"
 
 def free_if_abandoned(root: ref[Node]) -> None:
     table: Table | None = getattr(root(), "_table_", None) if _CAN_COUNT else None
-    if table is None or _has_finalizers(table):
+    if table is None:
         return
     if _references([root()]) > 1 + (table.listings is not None and 0 in table.listings):
         return  # The usual way to be in use, and the quickest to see.
@@ -28,15 +28,14 @@ def free_if_abandoned(root: ref[Node]) -> None:
     tables = _joined_tables(table)
     table = None
     parts, own_references = _parts(tables)
-    if _references(parts) == own_references:
+    if _references(parts) == own_references and not _have_finalizers(parts):
         for each in tables:
             each.break_cycles()
 
 
-def _has_finalizers(table: Table) -> bool:
+def _have_finalizers(parts: list[object]) -> bool:
     """The collector runs a `__del__` while the tree is still whole, which this would not."""
-    traits = table.traits_column[0]
-    return bool(traits.dialect.element_classes) or hasattr(traits.node_class, "__del__")
+    return any(hasattr(kind, "__del__") for kind in set(map(type, parts)))
 
 
 def _references(parts: list[object]) -> int:
