@@ -1,6 +1,6 @@
 """Free a tree that the program has just dropped, while its memory is still warm.
 
-Leaving that to Python's collector makes a loop over pages a tenth slower. The test is the
+Leaving that to Python's collector makes a loop over pages a quarter slower. The test is the
 collector's own: nothing else can reach some objects, if they hold all the references to each other.
 A reference that is not counted here only means that the tree is left to the collector.
 """
