@@ -3,6 +3,7 @@
 import copy
 import gc
 import random
+import subprocess
 import sys
 import threading
 import weakref
@@ -16,6 +17,7 @@ counts_references = pytest.mark.skipif(
     sys.implementation.name != "cpython" or not getattr(sys, "_is_gil_enabled", lambda: True)(),
     reason="This Python leaves it to the collector.",
 )
+has_threads = len(sys._current_frames()) > 1
 STEPS = [
     lambda tag: tag.contents,
     lambda tag: tag.parent.contents,
@@ -46,11 +48,22 @@ HOLDS = [
 
 
 @pytest.fixture(autouse=True)
-def _no_collection_is_due():
+def _no_collection_is_due(request):
+    if has_threads and request.function is not test_all_of_these_with_one_thread:
+        pytest.skip("Run by test_all_of_these_with_one_thread.")
     thresholds = gc.get_threshold()
     gc.set_threshold(10**9)
     yield
     gc.set_threshold(*thresholds)
+
+
+@pytest.mark.skipif(not has_threads, reason="They run in this process.")
+def test_all_of_these_with_one_thread():
+    """A worker of pytest-xdist has a second thread, and then nothing is freed early."""
+    options = ["-q", "-p", "no:cacheprovider", "-k", "not with_one_thread"]
+    run = subprocess.run([sys.executable, "-m", "pytest", *options, __file__], capture_output=True)
+    assert run.returncode == 0, run.stdout.decode()
+    assert b" passed" in run.stdout
 
 
 def any_tag(soup, rng):
@@ -72,8 +85,6 @@ def parse_more():
 @counts_references
 @pytest.mark.parametrize("seed", range(30))
 def test_a_dropped_soup_is_freed_without_a_collection(html_builder, seed):
-    if threading.active_count() > 1:
-        pytest.skip("The test runner has threads.")
     dropped = weakref.ref(used_soup(html_builder, random.Random(seed)))
     parse_more()
     assert dropped() is None
