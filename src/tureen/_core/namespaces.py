@@ -70,8 +70,10 @@ class _Declarer(Visitor):
     def enter(self, row: int) -> bool:
         traits = self._rows.traits_column[row]
         stored = self._rows.stored_attributes(row)
-        if traits in self._settled and not isinstance(stored, Live) and self._are_settled(stored):
-            if not (traits.edited and ":" in self._rows.name_column[row]):
+        # A program may write a prefix into a name, and then the traits do not tell of it.
+        can_settle = not (traits.edited and ":" in self._rows.name_column[row])
+        if can_settle and traits in self._settled and not isinstance(stored, Live):
+            if self._are_settled(stored):
                 return True
         if traits.hidden:
             return True
@@ -88,9 +90,7 @@ class _Declarer(Visitor):
             elif ":" in str(key):
                 self._require_named(row, str(key), own)
         self._require_for_values(row, traits, own)
-        is_plain = traits.dialect.is_xml and not (
-            traits.declared or (traits.edited and ":" in name)
-        )
+        is_plain = can_settle and traits.dialect.is_xml and not traits.declared
         if is_plain and not (self._undo and self._undo[-1][0] == row):
             self._settled.add(traits)
             self._settled_keys.update(zip(attrs, attrs, strict=True))

@@ -160,9 +160,8 @@ class Printer(Visitor):
         self._enclosing: dict[int, frozenset[str]] = {}
         self._is_narrow = style.escapes and not (encoding or "utf").lower().startswith("utf")
         self._usual_tags: dict[str, _Usual] = {}
-        #: For attributes' names that have been checked, and others: what comes before the value.
-        self._checked_keys: dict[str, str] = {}
-        self._trusted_keys: dict[str, str] = {}
+        #: For each attribute's name, what comes before the value.
+        self._attribute_starts: dict[str, str] = {}
         #: The latest text that needed only escapes, and the same unless it has a CR or a NUL.
         self._usual_text: Traits | None = None
         self._checked_text: Traits | None = None
@@ -277,18 +276,15 @@ class Printer(Visitor):
             for key, value in raw.items():
                 self._write_attribute(key, value, dialect.lists(name, key), is_checked)
         else:
-            keys = list(raw)
-            keys.sort()
-            for key in keys:
+            for key in sorted(raw):
                 self._write_attribute(key, raw[key], dialect.lists(name, key), is_checked)
 
     def _write_attribute(self, key: str, value: str, is_list: bool, is_checked: bool) -> None:
-        pieces, known = self.pieces, self._checked_keys if is_checked else self._trusted_keys
-        start = known.get(key)
+        if is_checked:
+            safety.check_name(str(key), False, self.style.is_xml, self.dialect.is_sgml_like)
+        pieces, start = self.pieces, self._attribute_starts.get(key)
         if start is None:
-            if is_checked:
-                safety.check_name(str(key), False, self.style.is_xml, self.dialect.is_sgml_like)
-            start = known[key] = f' {key}="'
+            start = self._attribute_starts[key] = f' {key}="'
         value = self.style.escape_value(join_tokens(value) if is_list else value)
         if '"' in value:
             pieces.append(f" {key}={quote(value)}")

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from typing import Any, Final
 
 from tureen._core import Cursor, Node, at, walk
-from tureen._search.query import Query, is_plain_name
+from tureen._search.query import Query
+from tureen._search.rules import is_plain_name
 
 # Each is named after the property that yields its nodes.
 BELOW: Final = "descendants"

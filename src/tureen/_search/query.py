@@ -8,7 +8,7 @@ from typing import Any
 from mypy_extensions import mypyc_attr
 
 from tureen._core import Cursor, Node, Walk, at, end_of_only_children, split_tokens
-from tureen._search.rules import Rule
+from tureen._search.rules import Rule, is_plain_name
 from tureen._support import outermost_call, warn, warn_renamed
 from tureen.exceptions import AttributeResemblesVariableWarning
 
@@ -138,11 +138,6 @@ class Query:
         if rule.matches_literally(place.text):
             return True
         return bool(rule.functions) and rule.calls_accept(place.node())
-
-
-def is_plain_name(name: object) -> bool:
-    """Whether a condition is one name, with no prefix or namespace."""
-    return type(name) is str and isinstance(name, str) and ":" not in name and "{" not in name
 
 
 def _attribute_rules(attrs: Any, keywords: dict[str, Any]) -> list[tuple[str, Rule]]:

@@ -62,9 +62,9 @@ class Rule:
 
     def plain_names(self) -> set[str] | None:
         """The strings, if they are all that is allowed and none has a prefix or a namespace."""
-        if self.present or self.patterns or self.functions or self.has_namespaces:
+        if self.present or self.patterns or self.functions:
             return None
-        return None if any(":" in name for name in self.strings) else self.strings
+        return self.strings if all(is_plain_name(name) for name in self.strings) else None
 
     def matches_literally(self, text: str) -> bool:
         """Test everything but the functions."""
@@ -97,6 +97,11 @@ class Rule:
             if len(value) == 1:
                 return False
         return self.matches(value_text(value))
+
+
+def is_plain_name(name: object) -> bool:
+    """Whether a condition is one name, with no prefix or namespace."""
+    return type(name) is str and isinstance(name, str) and ":" not in name and "{" not in name
 
 
 def _is_list(spec: object) -> bool:

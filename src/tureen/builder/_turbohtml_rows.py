@@ -80,7 +80,7 @@ def write_rows(root: Any, parse: Parse, api: Any) -> None:
             writer.start(name, None)
             writer.leave_for_later(node)
             if not foreign_depth or len(path) <= foreign_depth:
-                foreign_depth = len(path) if name == "svg" or name == "math" else 0
+                foreign_depth = len(path) if name in _FOREIGN else 0
             if foreign_depth and ((space := node.namespace) is in_svg or space is in_math):
                 writer.set_traits(svg if space is in_svg else math)
             if parse.keeps_positions and (position := node.position) is not None:

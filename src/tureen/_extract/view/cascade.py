@@ -159,8 +159,6 @@ class _Cascade(Visitor):
                 inherited |= _PASSED_ON["pre"]
             self._layout.add_kinds(row, kinds)
         self._roles[row] = role
-        if role == CELL:
-            self._layout.has_cells = True
         if is_opaque:
             return False
         self._inherited.append(inherited)

@@ -38,7 +38,6 @@ class Layout:
         self.roles = [HIDDEN] * len(rows)
         self.kinds: dict[int, int] = {}
         self._kinds_present = 0
-        self.has_cells = False
         self.styles: dict[int, Style] = {}
         self.stand_ins: dict[int, str] = {}
         self.formulas: dict[int, Formula] = {}

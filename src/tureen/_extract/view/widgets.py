@@ -20,7 +20,7 @@ _REACH: Final = 12
 def read_widgets(layout: Layout) -> None:
     _add_quotation_marks(layout)
     _read_ticks(layout)
-    if layout.has_cells and (found := _widgets_in_cells(layout)):
+    if CELL in layout.roles and (found := _widgets_in_cells(layout)):
         for _, row in found:
             if layout.rows.name(row) == "select":
                 _show(layout, row, _options_shown(layout, row))
